@@ -15,8 +15,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/vblank/vblank/cli/internal/bisect"
 	"github.com/vblank/vblank/core"
-	"github.com/vblank/vblank/internal/bisect"
 	"github.com/vblank/vblank/replay"
 )
 

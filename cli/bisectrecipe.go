@@ -7,8 +7,8 @@ import (
 	"runtime/debug"
 	"slices"
 
+	"github.com/vblank/vblank/cli/internal/bisect"
 	"github.com/vblank/vblank/core"
-	"github.com/vblank/vblank/internal/bisect"
 	"github.com/vblank/vblank/replay"
 )
 

@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vblank/vblank/cli/internal/bisect"
 	"github.com/vblank/vblank/cli/internal/report"
+	"github.com/vblank/vblank/cli/internal/summary"
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/internal/atomicfile"
-	"github.com/vblank/vblank/internal/bisect"
 	"github.com/vblank/vblank/internal/plaintext"
-	"github.com/vblank/vblank/internal/summary"
 )
 
 type bisectJSON struct {

@@ -5,9 +5,9 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/vblank/vblank/cli/internal/bisect"
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/golden"
-	"github.com/vblank/vblank/internal/bisect"
 )
 
 func TestABadEndWithTheSameFramesNamesItsViolation(t *testing.T) {

@@ -10,9 +10,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/zeebo/xxh3"
 
+	"github.com/vblank/vblank/cli/internal/summary"
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/golden"
-	"github.com/vblank/vblank/internal/summary"
 )
 
 const defaultOutDir = "vblank-out"

@@ -10,7 +10,7 @@ import (
 
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/firmware"
-	"github.com/vblank/vblank/internal/project"
+	"github.com/vblank/vblank/project"
 )
 
 // firmwareState is what the app keeps for firmware: the project file and the warnings given.

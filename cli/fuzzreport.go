@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/vblank/vblank/cli/internal/report"
+	"github.com/vblank/vblank/cli/internal/summary"
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/fuzz"
-	"github.com/vblank/vblank/internal/summary"
 	"github.com/vblank/vblank/replay"
 )
 

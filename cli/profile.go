@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/vblank/vblank/cli/internal/profile"
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/internal/atomicfile"
 	"github.com/vblank/vblank/internal/plaintext"
-	"github.com/vblank/vblank/internal/profile"
 	"github.com/vblank/vblank/replay"
 )
 

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/vblank/vblank/cli/internal/profile"
 	"github.com/vblank/vblank/core"
-	"github.com/vblank/vblank/internal/profile"
 )
 
 const worstFramesShown = 5

@@ -11,9 +11,9 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/vblank/vblank/cli/internal/shard"
+	"github.com/vblank/vblank/cli/internal/summary"
 	"github.com/vblank/vblank/core"
-	"github.com/vblank/vblank/internal/shard"
-	"github.com/vblank/vblank/internal/summary"
 )
 
 // shardFlag is the value of --shard.

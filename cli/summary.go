@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/vblank/vblank/cli/internal/summary"
 	"github.com/vblank/vblank/internal/atomicfile"
-	"github.com/vblank/vblank/internal/summary"
 )
 
 // summaryFlags name the files that CI systems read.

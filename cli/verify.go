@@ -10,8 +10,8 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/vblank/vblank/cli/internal/report"
+	"github.com/vblank/vblank/cli/internal/summary"
 	"github.com/vblank/vblank/golden"
-	"github.com/vblank/vblank/internal/summary"
 )
 
 type verifyFlags struct {

@@ -11,6 +11,7 @@ import (
 	"github.com/vblank/vblank/corpus"
 	"github.com/vblank/vblank/internal/testgame"
 	"github.com/vblank/vblank/replay"
+	"github.com/vblank/vblank/replay/replaytest"
 )
 
 func add(t *testing.T, dir, path string) (string, bool) {
@@ -24,15 +25,15 @@ func add(t *testing.T, dir, path string) (string, bool) {
 
 func TestAddDropsDuplicatesAndNeverReplacesAnotherPlay(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "new")
-	first, added := add(t, dir, testgame.Record(t, "dot", "note kept|4 left"))
+	first, added := add(t, dir, replaytest.Record(t, testgame.Open, "dot", "note kept|4 left"))
 	assert.True(t, added)
 
-	same, added := add(t, dir, testgame.Record(t, "dot", "2 left|2 left"))
+	same, added := add(t, dir, replaytest.Record(t, testgame.Open, "dot", "2 left|2 left"))
 	assert.False(t, added)
 	assert.Equal(t, first, same)
-	assert.Len(t, testgame.Load(t, first).Notes, 1)
+	assert.Len(t, replaytest.Load(t, first).Notes, 1)
 
-	namesake, added := add(t, dir, testgame.Record(t, "dot", "5 left"))
+	namesake, added := add(t, dir, replaytest.Record(t, testgame.Open, "dot", "5 left"))
 	assert.True(t, added)
 	paths, err := corpus.Paths(dir)
 	require.NoError(t, err)
@@ -43,23 +44,23 @@ func TestAddDropsDuplicatesAndNeverReplacesAnotherPlay(t *testing.T) {
 }
 
 func TestAddSparesAFileThatWasRecordedOver(t *testing.T) {
-	dir, path := t.TempDir(), testgame.Record(t, "dot", "1")
+	dir, path := t.TempDir(), replaytest.Record(t, testgame.Open, "dot", "1")
 	stored, _ := add(t, dir, path)
-	testgame.RecordTo(t, stored, "dot", "2")
+	replaytest.RecordTo(t, stored, testgame.Open, "dot", "2")
 	c, err := corpus.Open(dir)
 	require.NoError(t, err)
 	_, _, err = c.Add(path)
 	require.ErrorContains(t, err, "holds other play")
-	assert.Equal(t, 2, testgame.Load(t, stored).Frames())
+	assert.Equal(t, 2, replaytest.Load(t, stored).Frames())
 }
 
 func TestAddDropsTheImageAndKeepsItsHash(t *testing.T) {
-	path := testgame.Record(t, "dot", "1")
+	path := replaytest.Record(t, testgame.Open, "dot", "1")
 	require.NoError(t, replay.Rewrite(path, path, func(r *replay.Recording) { r.Setup.Image = []byte("firmware") }))
 	stored, _ := add(t, t.TempDir(), path)
-	setup := testgame.Load(t, stored).Setup
+	setup := replaytest.Load(t, stored).Setup
 	assert.Empty(t, setup.Image)
-	assert.Equal(t, testgame.Load(t, path).Setup.ImageSHA256, setup.ImageSHA256)
+	assert.Equal(t, replaytest.Load(t, path).Setup.ImageSHA256, setup.ImageSHA256)
 }
 
 func TestPathsFindsRecordingsAtAnyDepthButNotHiddenOnes(t *testing.T) {
@@ -69,7 +70,7 @@ func TestPathsFindsRecordingsAtAnyDepthButNotHiddenOnes(t *testing.T) {
 	require.ErrorIs(t, err, corpus.ErrEmpty)
 
 	for _, name := range []string{"b.VBR", "a/deep.vbr", ".git/x.vbr", "._b.vbr", "b.vbr.1234.partial"} {
-		testgame.RecordTo(t, filepath.Join(dir, name), "dot", "1")
+		replaytest.RecordTo(t, filepath.Join(dir, name), testgame.Open, "dot", "1")
 	}
 	paths, err := corpus.Paths(dir)
 	require.NoError(t, err)
@@ -77,11 +78,11 @@ func TestPathsFindsRecordingsAtAnyDepthButNotHiddenOnes(t *testing.T) {
 }
 
 func TestMarkNeedsAViolation(t *testing.T) {
-	require.ErrorContains(t, corpus.Mark(testgame.Record(t, "dot", "30 right"), true), "holds no violation")
+	require.ErrorContains(t, corpus.Mark(replaytest.Record(t, testgame.Open, "dot", "30 right"), true), "holds no violation")
 
-	path := testgame.Record(t, "dot:unclamped", "30 right")
+	path := replaytest.Record(t, testgame.Open, "dot:unclamped", "30 right")
 	require.NoError(t, corpus.Mark(path, true))
-	assert.Equal(t, []string{"on-screen"}, testgame.Load(t, path).KnownFailures)
+	assert.Equal(t, []string{"on-screen"}, replaytest.Load(t, path).KnownFailures)
 	require.NoError(t, corpus.Mark(path, false))
-	assert.Empty(t, testgame.Load(t, path).KnownFailures)
+	assert.Empty(t, replaytest.Load(t, path).KnownFailures)
 }

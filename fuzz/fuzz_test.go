@@ -16,6 +16,7 @@ import (
 	"github.com/vblank/vblank/games/asteroids"
 	"github.com/vblank/vblank/golden"
 	"github.com/vblank/vblank/internal/testgame"
+	"github.com/vblank/vblank/replay/replaytest"
 )
 
 func TestAFindingIsShrunkSavedOnceAndReplays(t *testing.T) {
@@ -120,7 +121,7 @@ func TestTheCorpusIsAStartingPoint(t *testing.T) {
 	damaged := filepath.Join(t.TempDir(), "damaged.vbr")
 	require.NoError(t, os.WriteFile(damaged, []byte("no recording"), 0o666))
 	options := dot("dot")
-	options.Frames, options.Corpus = 1, []string{damaged, testgame.Record(t, "dot", "19 right")}
+	options.Frames, options.Corpus = 1, []string{damaged, replaytest.Record(t, testgame.Open, "dot", "19 right")}
 	result := run(t, options)
 	assert.Equal(t, []string{"far-wall"}, result.GoalsReached)
 	require.Len(t, result.Skipped, 1)
@@ -142,7 +143,7 @@ func TestARunResumesAndAddsNoDuplicateFinding(t *testing.T) {
 }
 
 func TestAKnownFailureIsNotNewWhileItsRecordingFails(t *testing.T) {
-	path := testgame.Record(t, "dot:unclamped,speed=3", "7 right")
+	path := replaytest.Record(t, testgame.Open, "dot:unclamped,speed=3", "7 right")
 	require.NoError(t, corpus.Mark(path, true))
 	findings := func(target string) []fuzz.Finding {
 		options := dot(target)

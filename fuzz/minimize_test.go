@@ -9,6 +9,7 @@ import (
 
 	"github.com/vblank/vblank/fuzz"
 	"github.com/vblank/vblank/internal/testgame"
+	"github.com/vblank/vblank/replay/replaytest"
 )
 
 func TestMinimizeDropsOnlyWhatAddsNothing(t *testing.T) {
@@ -22,7 +23,7 @@ func TestMinimizeDropsOnlyWhatAddsNothing(t *testing.T) {
 		{"fails", "dot:unclamped", "20 right"},
 		{"fails-too", "dot:unclamped", "30 right"},
 	} {
-		testgame.RecordTo(t, r[0]+".vbr", r[1], r[2])
+		replaytest.RecordTo(t, r[0]+".vbr", testgame.Open, r[1], r[2])
 	}
 	redundant, err := fuzz.Minimize(append(recordingsIn(t, "."), filepath.Join("gone", "x.vbr")), testgame.Open)
 	require.ErrorContains(t, err, "x.vbr")

@@ -16,6 +16,7 @@ import (
 	"github.com/vblank/vblank/golden"
 	"github.com/vblank/vblank/internal/testgame"
 	"github.com/vblank/vblank/replay"
+	"github.com/vblank/vblank/replay/replaytest"
 )
 
 type game = core.Game[testgame.State]
@@ -40,7 +41,7 @@ var (
 )
 
 func TestAnUnchangedGamePasses(t *testing.T) {
-	result := golden.VerifyFile(testgame.Record(t, "dot", "25 right|1 fire|3"), testgame.Open)
+	result := golden.VerifyFile(replaytest.Record(t, testgame.Open, "dot", "25 right|1 fire|3"), testgame.Open)
 	assert.Empty(t, result.Failures())
 	assert.Empty(t, result.Remarks)
 	assert.Equal(t, []int{29, 29, 25}, []int{result.Frames, result.ComparedFrames, result.WorstFrame})
@@ -48,7 +49,7 @@ func TestAnUnchangedGamePasses(t *testing.T) {
 }
 
 func TestTheFirstDifferenceIsNamedAndShown(t *testing.T) {
-	path := testgame.Record(t, "dot", "7|5 right|2 fire")
+	path := replaytest.Record(t, testgame.Open, "dot", "7|5 right|2 fire")
 	result := golden.VerifyFile(path, faster)
 	require.Equal(t, []string{"frame 7 differs: the picture has 2 pixels changed, from (1, 0) to (2, 0)"}, result.Failures())
 
@@ -66,7 +67,7 @@ func TestTheFirstDifferenceIsNamedAndShown(t *testing.T) {
 }
 
 func TestTheFateOfARecordedViolation(t *testing.T) {
-	path := testgame.Record(t, "dot:unclamped", "30 right")
+	path := replaytest.Record(t, testgame.Open, "dot:unclamped", "30 right")
 	for want, open := range map[golden.Fate]core.Opener{
 		golden.Reproduced: testgame.Open,
 		golden.Gone:       clamped,
@@ -88,7 +89,7 @@ type reflashed struct {
 func (r reflashed) Setup() core.Setup { return r.setup }
 
 func TestAnotherMachineIsRemarkedOn(t *testing.T) {
-	path := testgame.Record(t, "dot", "3")
+	path := replaytest.Record(t, testgame.Open, "dot", "3")
 	assert.Contains(t, golden.VerifyFile(path, changed(func(g *game) { g.Revision = 2 })).Remarks[0], "recorded under 1, replayed under 2")
 
 	require.NoError(t, replay.Rewrite(path, path, func(r *replay.Recording) { r.Setup.ImageSHA256 = "aaaa" }))
@@ -112,14 +113,14 @@ func TestAnotherMachineIsRemarkedOn(t *testing.T) {
 func TestADamagedFileStopsNoOther(t *testing.T) {
 	bad := filepath.Join(t.TempDir(), "bad.vbr")
 	require.NoError(t, os.WriteFile(bad, nil, 0o666))
-	results := slices.Collect(golden.Verify([]string{bad, testgame.Record(t, "dot", "3")}, testgame.Open, 2))
+	results := slices.Collect(golden.Verify([]string{bad, replaytest.Record(t, testgame.Open, "dot", "3")}, testgame.Open, 2))
 	require.ErrorIs(t, results[0].Err, replay.ErrEmpty)
 	assert.NotEmpty(t, results[0].Failures())
 	assert.Empty(t, results[1].Failures())
 }
 
 func TestAKnownFailurePassesUntilItStopsFailing(t *testing.T) {
-	path := testgame.Record(t, "dot:unclamped", "30 right")
+	path := replaytest.Record(t, testgame.Open, "dot:unclamped", "30 right")
 	assert.Equal(t, []string{"on-screen fails at frame 19: x is 20"}, golden.VerifyFile(path, testgame.Open).Failures())
 
 	require.NoError(t, corpus.Mark(path, true))
@@ -132,7 +133,7 @@ func TestAKnownFailurePassesUntilItStopsFailing(t *testing.T) {
 }
 
 func TestAcceptTakesFramesAndKeepsInputNotesAndIdentity(t *testing.T) {
-	path := testgame.Record(t, "dot", "seed 4|7|note here|5 right")
+	path := replaytest.Record(t, testgame.Open, "dot", "seed 4|7|note here|5 right")
 	before, err := corpus.Describe(path)
 	require.NoError(t, err)
 	assert.Empty(t, golden.Accept(path, testgame.Open).Changes)
@@ -147,11 +148,11 @@ func TestAcceptTakesFramesAndKeepsInputNotesAndIdentity(t *testing.T) {
 	after, err := corpus.Describe(path)
 	require.NoError(t, err)
 	assert.Equal(t, before, after)
-	assert.Equal(t, []replay.Note{{Frame: 7, Text: "here"}}, testgame.Load(t, path).Notes)
+	assert.Equal(t, []replay.Note{{Frame: 7, Text: "here"}}, replaytest.Load(t, path).Notes)
 }
 
 func TestAcceptHidesNoViolationAndTakesNoOtherGame(t *testing.T) {
-	path := testgame.Record(t, "dot", "30 right")
+	path := replaytest.Record(t, testgame.Open, "dot", "30 right")
 	broken := changed(func(g *game) { g.Options[1].Set = func(s *testgame.State, _ int) { s.Unclamped = true } })
 	assert.Contains(t, golden.Accept(path, broken).Changes[0], "recorded that on-screen fails")
 	assert.NotEmpty(t, golden.VerifyFile(path, broken).Failures())
@@ -161,7 +162,7 @@ func TestAcceptHidesNoViolationAndTakesNoOtherGame(t *testing.T) {
 }
 
 func TestAcceptDoesNotCallAViolationGoneThatWasNotReached(t *testing.T) {
-	path := testgame.Record(t, "dot:unclamped", "30 right")
+	path := replaytest.Record(t, testgame.Open, "dot:unclamped", "30 right")
 	diverging := changed(func(g *game) { g.Options[0].Default, g.Variants[0].Set = 2, func(*testgame.State) {} })
 	assert.Contains(t, golden.Accept(path, diverging).Changes[1], "the replay diverged before it")
 }

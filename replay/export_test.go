@@ -16,11 +16,12 @@ import (
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/internal/testgame"
 	"github.com/vblank/vblank/replay"
+	"github.com/vblank/vblank/replay/replaytest"
 )
 
 func clipOf(t *testing.T, script string) replay.Clip {
 	t.Helper()
-	r := testgame.Load(t, testgame.Record(t, "dot", script))
+	r := replaytest.Load(t, replaytest.Record(t, testgame.Open, "dot", script))
 	return replay.Clip{Source: r.Golden(), Last: r.Frames() - 1}
 }
 

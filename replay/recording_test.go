@@ -21,6 +21,7 @@ import (
 	"github.com/vblank/vblank/internal/needs"
 	"github.com/vblank/vblank/internal/testgame"
 	"github.com/vblank/vblank/replay"
+	"github.com/vblank/vblank/replay/replaytest"
 )
 
 var spec = testgame.Game().Spec()
@@ -121,10 +122,10 @@ func TestWhatIsWrittenReadsBack(t *testing.T) {
 const eventful = "seed 3|eeprom 1 x07|5 right adc0=9|note look|20 right fire|1 power-cycle|8200 left|3 right"
 
 func TestEveryCutAndEveryFlippedBitIsRefusedOrRecovered(t *testing.T) {
-	source := testgame.Record(t, "dot:unclamped", eventful)
+	source := replaytest.Record(t, testgame.Open, "dot:unclamped", eventful)
 	data, err := os.ReadFile(source)
 	require.NoError(t, err)
-	want, err := testgame.Load(t, source).Runs(spec)
+	want, err := replaytest.Load(t, source).Runs(spec)
 	require.NoError(t, err)
 
 	path, recovered := filepath.Join(t.TempDir(), "bad.vbr"), 0
@@ -157,18 +158,18 @@ func TestEveryCutAndEveryFlippedBitIsRefusedOrRecovered(t *testing.T) {
 }
 
 func TestFirmwareTravelsInTheFileUnlessDropped(t *testing.T) {
-	path := testgame.Record(t, "dot", "3")
+	path := replaytest.Record(t, testgame.Open, "dot", "3")
 	require.NoError(t, replay.Rewrite(path, path, func(r *replay.Recording) { r.Setup.Image = []byte("abc") }))
-	assert.Equal(t, "abc", string(testgame.Load(t, path).Setup.Image))
+	assert.Equal(t, "abc", string(replaytest.Load(t, path).Setup.Image))
 
 	require.NoError(t, replay.Rewrite(path, path, func(r *replay.Recording) { r.Setup.Image = nil }))
-	setup := testgame.Load(t, path).Setup
+	setup := replaytest.Load(t, path).Setup
 	assert.Empty(t, setup.Image)
 	assert.True(t, strings.HasPrefix(setup.ImageSHA256, "ba7816bf"), "the SHA-256 of abc")
 }
 
 func TestAnUnfinishedRecordingLeavesTheOldFile(t *testing.T) {
-	path := testgame.Record(t, "dot", "7")
+	path := replaytest.Record(t, testgame.Open, "dot", "7")
 	m := open(t, "dot")
 	w, err := replay.Create(path, replay.HeaderOf(m))
 	require.NoError(t, err)
@@ -176,21 +177,21 @@ func TestAnUnfinishedRecordingLeavesTheOldFile(t *testing.T) {
 	require.ErrorContains(t, w.Write(core.Input{Buttons: 8}, nil), "beyond the 3")
 	require.ErrorContains(t, w.Note(replay.Note{Frame: 1}), "frame 1 of 1")
 	require.NoError(t, w.Flush())
-	assert.Equal(t, 7, testgame.Load(t, path).Frames())
+	assert.Equal(t, 7, replaytest.Load(t, path).Frames())
 
 	require.NoError(t, w.Rewind(0))
 	require.ErrorIs(t, w.Close(), replay.ErrEmpty)
-	assert.Equal(t, 7, testgame.Load(t, path).Frames())
+	assert.Equal(t, 7, replaytest.Load(t, path).Frames())
 }
 
 func TestOnlyTheFirstViolationOfEachInvariantIsKept(t *testing.T) {
-	r := testgame.Load(t, testgame.Record(t, "dot:unclamped", "50 right"))
+	r := replaytest.Load(t, replaytest.Record(t, testgame.Open, "dot:unclamped", "50 right"))
 	assert.Equal(t, []core.Violation{{Name: "on-screen", Frame: 19, Message: "x is 20"}}, r.Violations)
 }
 
 func TestIdentity(t *testing.T) {
 	id := func(target, script string, edit func(*replay.Recording)) string {
-		r := testgame.Load(t, testgame.Record(t, target, script))
+		r := replaytest.Load(t, replaytest.Record(t, testgame.Open, target, script))
 		if edit != nil {
 			edit(r)
 		}
@@ -213,7 +214,7 @@ func TestIdentity(t *testing.T) {
 }
 
 func TestButtonsAreMatchedByName(t *testing.T) {
-	r := testgame.Load(t, testgame.Record(t, "dot", "1 left|1 fire"))
+	r := replaytest.Load(t, replaytest.Record(t, testgame.Open, "dot", "1 left|1 fire"))
 	runs, err := r.Runs(&core.Spec{Buttons: []string{"start", "fire", "left"}})
 	require.NoError(t, err)
 	assert.Equal(t, []core.Buttons{4, 2}, []core.Buttons{runs[0].Input.Buttons, runs[1].Input.Buttons})
@@ -234,7 +235,7 @@ func TestSeekingGivesTheFramesOfAStraightRun(t *testing.T) {
 	_, err = replay.Record(path, m, runs.Inputs())
 	require.NoError(t, err)
 
-	r := testgame.Load(t, path)
+	r := replaytest.Load(t, path)
 	player, golden := replay.NewPlayer(r, open(t, "dot")), r.Golden()
 	for _, n := range []int{700, 700, 0, 63, 64, 8191, 8192, 130, 19_998, 5000, 19_999} {
 		got, err := player.Frame(n)
@@ -272,7 +273,7 @@ func TestAnHoursInputIsNoLargerThanItsScriptUnderXZ(t *testing.T) {
 			frames += length
 			fmt.Fprintln(&script, length, held)
 		}
-		track := replay.InputTrackBytes(t, testgame.Record(t, "dot", script.String()))
+		track := replay.InputTrackBytes(t, replaytest.Record(t, testgame.Open, "dot", script.String()))
 		compress := exec.Command(xz, "-9")
 		compress.Stdin = &script
 		packed, err := compress.Output()

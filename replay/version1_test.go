@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/vblank/vblank/internal/testgame"
 	"github.com/vblank/vblank/replay"
+	"github.com/vblank/vblank/replay/replaytest"
 )
 
 // Every later release must read the files in testdata/v1 as this one does, so
@@ -23,7 +23,7 @@ func TestFormatVersion1StaysReadable(t *testing.T) {
 		"cornell32.vbr": {"7324607700655021", "8a459d09cf7b5549"},
 		"layouts.vbr":   {"96aaa972d3f7f678", "71ec5cba849947f1"},
 	} {
-		r := testgame.Load(t, filepath.Join("testdata", "v1", name))
+		r := replaytest.Load(t, filepath.Join("testdata", "v1", name))
 		id, err := r.ID()
 		require.NoError(t, err)
 		assert.Equal(t, want.id, id, name)

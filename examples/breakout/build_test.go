@@ -11,7 +11,7 @@ import (
 
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/internal/needs"
-	"github.com/vblank/vblank/internal/project"
+	"github.com/vblank/vblank/project"
 )
 
 // setupOf returns an image's setup under this folder's project file.

@@ -16,6 +16,7 @@ import (
 	"github.com/vblank/vblank/golden"
 	"github.com/vblank/vblank/internal/needs"
 	"github.com/vblank/vblank/internal/testgame"
+	"github.com/vblank/vblank/replay/replaytest"
 )
 
 // spy keeps a test's failures from the real one.
@@ -56,7 +57,7 @@ func TestCheckGoesOnFromTheCorpus(t *testing.T) {
 	// Five frames from power-on cannot reach the wall.
 	target := fuzztest.Target{Open: testgame.Open, Setup: core.ParseSetup("dot:unclamped"), Frames: 5, Failures: t.TempDir()}
 	require.Empty(t, check(t, target))
-	target.Corpus = filepath.Dir(testgame.Record(t, "dot", "19 right|200"))
+	target.Corpus = filepath.Dir(replaytest.Record(t, testgame.Open, "dot", "19 right|200"))
 	assert.NotEmpty(t, check(t, target))
 }
 

@@ -4,14 +4,8 @@ package testgame
 
 import (
 	"fmt"
-	"path/filepath"
-	"strings"
-	"testing"
-
-	"github.com/stretchr/testify/require"
 
 	"github.com/vblank/vblank/core"
-	"github.com/vblank/vblank/replay"
 )
 
 // The picture's size.
@@ -92,37 +86,3 @@ func Game() *core.Game[State] {
 
 // Open opens the game.
 func Open(setup core.Setup) (core.Machine, error) { return Game().Open(setup) }
-
-// Record records a script, with "|" for a line end, on a target such as
-// "dot:unclamped" into a new folder, and returns the file's path.
-func Record(tb testing.TB, target, script string) string {
-	tb.Helper()
-	path := filepath.Join(tb.TempDir(), "play.vbr")
-	RecordTo(tb, path, target, script)
-	return path
-}
-
-// RecordTo is like [Record], into a given file.
-func RecordTo(tb testing.TB, path, target, script string) {
-	tb.Helper()
-	s, err := replay.ReadScript("script", strings.NewReader(strings.ReplaceAll(script, "|", "\n")), Game().Spec())
-	require.NoError(tb, err)
-	m, err := Open(s.Apply(core.ParseSetup(target)))
-	require.NoError(tb, err)
-	w, err := replay.Create(path, replay.HeaderOf(m))
-	require.NoError(tb, err)
-	for in := range s.Runs.Inputs() {
-		require.NoError(tb, w.Write(in, m.Step(in)))
-	}
-	require.NoError(tb, w.Note(s.Notes...))
-	require.NoError(tb, w.Close())
-}
-
-// Load opens a recording until the test ends.
-func Load(tb testing.TB, path string) *replay.Recording {
-	tb.Helper()
-	r, err := replay.Open(path)
-	require.NoError(tb, err)
-	tb.Cleanup(func() { require.NoError(tb, r.Close()) })
-	return r
-}

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vblank/vblank/cli/internal/summary"
 	"github.com/vblank/vblank/core"
-	"github.com/vblank/vblank/internal/summary"
 	"github.com/vblank/vblank/replay"
 )
 

@@ -8,10 +8,10 @@ import (
 	_ "embed" // for the template and its style
 	"html/template"
 
+	"github.com/vblank/vblank/cli/internal/summary"
 	"github.com/vblank/vblank/cli/internal/theme"
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/internal/atomicfile"
-	"github.com/vblank/vblank/internal/summary"
 	"github.com/vblank/vblank/replay"
 )
 

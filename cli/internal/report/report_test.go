@@ -17,9 +17,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/vblank/vblank/cli/internal/dotgame"
+	"github.com/vblank/vblank/cli/internal/summary"
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/golden"
-	"github.com/vblank/vblank/internal/summary"
 	"github.com/vblank/vblank/replay"
 )
 

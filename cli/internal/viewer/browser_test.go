@@ -16,9 +16,9 @@ import (
 
 	"github.com/vblank/vblank/cli/internal/dotgame"
 	"github.com/vblank/vblank/cli/internal/report"
+	"github.com/vblank/vblank/cli/internal/summary"
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/golden"
-	"github.com/vblank/vblank/internal/summary"
 	"github.com/vblank/vblank/replay"
 )
 

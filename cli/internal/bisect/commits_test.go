@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/vblank/vblank/internal/bisect"
+	"github.com/vblank/vblank/cli/internal/bisect"
 )
 
 func TestCandidates(t *testing.T) {

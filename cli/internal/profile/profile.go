@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/vblank/vblank/cli/internal/framehash"
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/firmware"
-	"github.com/vblank/vblank/internal/framehash"
 	"github.com/vblank/vblank/replay"
 )
 

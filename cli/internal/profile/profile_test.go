@@ -84,7 +84,7 @@ func TestChartShowsOneSpikeAmongManyFrames(t *testing.T) {
 
 // measureCard profiles 40 frames of a test card.
 func measureCard(t *testing.T) *Profile {
-	image, err := os.ReadFile("../../examples/testcards/cornell32.elf")
+	image, err := os.ReadFile("../../../examples/testcards/cornell32.elf")
 	require.NoError(t, err)
 	m, err := firmware.Open(core.Setup{Target: "card.elf", Image: image, Board: "cornell32"})
 	require.NoError(t, err)

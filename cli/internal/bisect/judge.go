@@ -7,9 +7,9 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/vblank/vblank/cli/internal/framehash"
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/golden"
-	"github.com/vblank/vblank/internal/framehash"
 	"github.com/vblank/vblank/replay"
 )
 

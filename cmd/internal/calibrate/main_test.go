@@ -16,7 +16,7 @@ func TestTableIsCurrent(t *testing.T) {
 		t.Skip("compiles and runs the probe")
 	}
 	needs.Program(t, "avr-gcc")
-	t.Chdir("../..")
+	t.Chdir("../../..")
 	committed, err := os.ReadFile(tablePath)
 	require.NoError(t, err)
 	compiler, err := compilerName()
@@ -27,5 +27,5 @@ func TestTableIsCurrent(t *testing.T) {
 
 	measured, err := measure()
 	require.NoError(t, err)
-	assert.Equal(t, string(measured), string(committed), "run: go run ./internal/calibrate")
+	assert.Equal(t, string(measured), string(committed), "run: go run ./cmd/internal/calibrate")
 }
