@@ -19,6 +19,7 @@ type Machine struct {
 	symbols *symbols.Table
 	chip    *avr.Chip
 	display display
+	checks  []check
 
 	videoVectors uint64 // bit n for interrupt n
 	stackLimit   uint16 // the end of the variables, or 0 if that is not known
@@ -35,6 +36,15 @@ type Machine struct {
 	input core.Input
 	ended bool
 	frame core.Frame
+}
+
+// A check follows the machine from frame to frame, with a memory of its own.
+type check interface {
+	powerOn()
+	// finish is called when the frame has its picture, sound and work.
+	finish(frame *core.Frame)
+	snapshot(dst []byte) []byte
+	restore(r *snapshot.Reader)
 }
 
 // powered is the machine's own part of what a power cycle loses.
@@ -73,6 +83,9 @@ func (m *Machine) Step(in core.Input) *core.Frame {
 	m.reportChipFaults()
 	m.display.finish(&m.frame)
 	m.checkInvariants()
+	for _, c := range m.checks {
+		c.finish(&m.frame)
+	}
 	m.warnIfDark()
 	m.frameNumber++
 	return &m.frame
@@ -99,6 +112,9 @@ func (m *Machine) powerOn() {
 		m.powered.countedFrames = trustedFrames
 	}
 	m.display.powerOn()
+	for _, c := range m.checks {
+		c.powerOn()
+	}
 	m.invariants.memory = invariantMemory{}
 }
 
@@ -147,6 +163,9 @@ func (m *Machine) Snapshot(dst []byte) []byte {
 	dst = m.chip.Snapshot(dst)
 	dst = snapshot.Append(dst, &m.frameNumber)
 	dst = snapshot.Append(dst, &m.powered)
+	for _, c := range m.checks {
+		dst = c.snapshot(dst)
+	}
 	return m.display.snapshot(m.invariants.snapshot(dst))
 }
 
@@ -158,6 +177,9 @@ func (m *Machine) Restore(saved []byte) error {
 	}
 	snapshot.Read(r, &m.frameNumber)
 	snapshot.Read(r, &m.powered)
+	for _, c := range m.checks {
+		c.restore(r)
+	}
 	m.invariants.restore(r)
 	m.display.restore(r)
 	return r.Close()

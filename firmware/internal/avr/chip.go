@@ -72,8 +72,10 @@ type Chip struct {
 	pendingStale bool
 	lap          lap
 
-	profiler *Profiler
-	feedback *Feedback
+	observers []Observer
+	traps     map[uint16][]func()
+	profiler  *Profiler
+	feedback  *Feedback
 }
 
 // dataSpace is the registers, I/O and SRAM. It spans every 16-bit address, and
@@ -132,6 +134,7 @@ func New(config Config) (*Chip, error) {
 		ramStart: uint16(model.RAMStart),
 		ramEnd:   uint16(model.RAMEnd),
 		warned:   map[string]bool{},
+		traps:    map[uint16][]func(){},
 	}
 	c.flash = c.program.flash
 	for value := range 0x100 {
@@ -223,6 +226,9 @@ func (c *Chip) reset(causes byte) {
 		reset()
 	}
 	c.forgetShortcuts()
+	for _, o := range c.observers {
+		o.Reset()
+	}
 }
 
 // forgetShortcuts drops what was worked out from a state that has been replaced.
@@ -267,15 +273,17 @@ func (c *Chip) advance() {
 		c.interrupt(vector)
 	case c.asleep:
 		c.cycle = c.horizon()
-	case c.plods() || c.interruptRequested():
+	case c.onReferencePath() || c.interruptRequested():
 		c.stepAlone()
 	default:
 		c.runFast()
 	}
 }
 
-// plods reports whether the chip keeps to the reference path.
-func (c *Chip) plods() bool { return c.config.Reference || c.profiler != nil }
+// onReferencePath reports whether the chip keeps to the reference path.
+func (c *Chip) onReferencePath() bool {
+	return c.config.Reference || c.profiler != nil || len(c.observers) > 0
+}
 
 // stepAlone executes one instruction, with feedback if that is on.
 func (c *Chip) stepAlone() {

@@ -5,6 +5,9 @@ import "github.com/vblank/vblank/firmware/internal/avr/isa"
 // step executes one instruction. This is the reference path.
 func (c *Chip) step() {
 	in := c.program.at(c.pc)
+	if in.trapped || len(c.observers) > 0 {
+		c.announce(in)
+	}
 	if in.entersWait || c.spin != notSpinning && !in.idle {
 		c.enter(in)
 	}

@@ -100,6 +100,9 @@ func (c *Chip) interrupt(vector uint8) {
 	c.pushAddress(c.pc)
 	c.sreg &^= isa.FlagI
 	c.pc = vectorAddress(vector)
+	for _, o := range c.observers {
+		o.Interrupt(int(vector))
+	}
 	c.disturb()
 }
 

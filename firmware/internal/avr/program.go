@@ -15,6 +15,8 @@ type program struct {
 // An instruction carries what is known of its place in the program.
 type instruction struct {
 	isa.Instruction
+	alone      bool // the fast path must leave it to the reference path
+	trapped    bool // a function is called before it
 	entersWait bool // it begins a wait function
 	idle       bool // it is part of a spin loop
 	closesSpin bool // it jumps back to the start of one
@@ -36,6 +38,7 @@ func newProgram(model *mcu.Model, image []byte, waitFunctions []uint32) *program
 	for _, address := range waitFunctions {
 		if address/2 < uint32(len(p.instructions)) {
 			p.instructions[address/2].entersWait = true
+			p.instructions[address/2].alone = true
 		}
 	}
 	p.markSpinLoops()

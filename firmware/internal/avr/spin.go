@@ -49,7 +49,7 @@ func (c *Chip) countLap() {
 func (c *Chip) closeLap() {
 	whole := c.spin != notSpinning
 	c.countLap()
-	if c.plods() {
+	if c.onReferencePath() {
 		return
 	}
 	cpu := lapState{[32]byte(c.data[:32]), c.pc, c.sp, c.lastLoad, c.sreg}

@@ -72,7 +72,7 @@ func (t *translation) instructionAt(pc uint16) isa.Instruction {
 	direct := in.Op.Jumps() || in.Op.Calls() || in.Op.Branches()
 	reach := int(pc) + int(in.Words) + 2*oneIf(in.Op.Skips())
 	leavesProgram := direct && !p.contains(in.K) || !in.Op.Jumps() && in.Op != isa.RET && in.Op != isa.RETI && reach >= len(p.instructions)
-	if leavesProgram || in.entersWait || t.spinning && !in.idle {
+	if leavesProgram || in.alone || t.spinning && !in.idle {
 		return isa.Instruction{}
 	}
 	return in.Instruction
