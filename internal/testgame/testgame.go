@@ -21,6 +21,12 @@ const (
 	Fire
 )
 
+// What happens to a dot that walks right from frame 0.
+const (
+	StumbleFrame = 10        // under [OpenRebuilt] it skips a column
+	WallFrame    = Width - 1 // in the variant "unclamped", the invariant "on-screen" fails
+)
+
 // State is the whole game.
 type State struct {
 	X, Speed  int8
@@ -86,3 +92,24 @@ func Game() *core.Game[State] {
 
 // Open opens the game.
 func Open(setup core.Setup) (core.Machine, error) { return Game().Open(setup) }
+
+// OpenRebuilt opens a build of the game that stumbles without saying so, as a
+// regression does.
+func OpenRebuilt(setup core.Setup) (core.Machine, error) {
+	game := Game()
+	game.Step = func(s State, in core.Input) (State, core.Output) {
+		if s.X == StumbleFrame && in.Buttons.Has(Right) {
+			s.X++
+		}
+		return step(s, in)
+	}
+	return game.Open(setup)
+}
+
+// OpenAs returns an opener that plays every recording on a target, such as "dot:speed=2".
+func OpenAs(target string) core.Opener {
+	return func(recorded core.Setup) (core.Machine, error) {
+		recorded.Options = core.ParseSetup(target).Options
+		return Open(recorded)
+	}
+}
