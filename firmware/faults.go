@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/vblank/vblank/core"
-	"github.com/vblank/vblank/firmware/internal/avr"
 	"github.com/vblank/vblank/firmware/internal/board"
 )
 
@@ -58,12 +57,8 @@ func (m *Machine) allowFaults(names []string) error {
 }
 
 func (m *Machine) reportChipFaults() {
-	names := [...]string{
-		avr.StackOverflow: stackOverflow, avr.BadAccess: badAccess, avr.IllegalOpcode: illegalOpcode,
-		avr.WildJump: wildJump, avr.UnhandledInterrupt: unhandledInterrupt, avr.WatchdogReset: watchdogReset,
-	}
 	for _, f := range m.chip.Output().Faults {
-		m.fault(names[f.Kind], "%s, in %s", f.Message, m.symbols.Describe(f.PC))
+		m.fault(string(f.Kind), "%s, in %s", f.Message, m.symbols.Describe(f.PC))
 	}
 }
 

@@ -1,18 +1,23 @@
 package avr
 
-import "fmt"
+import (
+	"fmt"
 
-// A FaultKind is a way in which firmware can go wrong.
-type FaultKind uint8
+	"github.com/vblank/vblank/firmware/internal/avr/isa"
+)
 
-// The kinds of fault, each with the meaning of its Address.
+// A FaultKind is a way in which firmware can go wrong. Recordings hold its name.
+type FaultKind string
+
+// The kinds of fault that the chip finds, each with the meaning of its Address.
 const (
-	StackOverflow      FaultKind = iota // the stack pointer
-	BadAccess                           // the data address
-	IllegalOpcode                       // the opcode
-	WildJump                            // the target
-	UnhandledInterrupt                  // the vector
-	WatchdogReset                       // none
+	StackOverflow      FaultKind = "stack-overflow"      // the stack pointer
+	BadAccess          FaultKind = "bad-access"          // the data address
+	NullPointer        FaultKind = "null-pointer"        // the data address, or zero for a call
+	IllegalOpcode      FaultKind = "illegal-opcode"      // the opcode
+	WildJump           FaultKind = "wild-jump"           // the target
+	UnhandledInterrupt FaultKind = "unhandled-interrupt" // the vector
+	WatchdogReset      FaultKind = "watchdog-reset"      // none
 )
 
 // A Fault is something that no healthy firmware does. The chip carries on, as
@@ -21,28 +26,84 @@ type Fault struct {
 	Kind    FaultKind
 	Cycle   uint64
 	PC      uint32 // the instruction at fault, or the one that an interrupt or reset displaced
+	Caller  uint32 // the program's own call, if PC is in a library routine and that is known
 	Address uint32
 	Message string
 }
 
-// firstFault reports whether no fault of a kind is listed yet. Asking first
-// spares a crashed program the cost of wording the same fault at every step.
-func (c *Chip) firstFault(kind FaultKind) bool {
+// faultHooks are the listeners to a chip's faults. No snapshot holds them.
+type faultHooks struct {
+	allows  func(kind FaultKind, pc uint32) bool
+	onFault func(Fault)
+}
+
+// AllowFaults has the chip ask before it lists a fault, so that one which is
+// allowed cannot hide the next of its kind.
+func (c *Chip) AllowFaults(allows func(kind FaultKind, pc uint32) bool) { c.dog.allows = allows }
+
+// OnFault has the chip call a function at the moment when it lists a fault. Nil stops that.
+func (c *Chip) OnFault(call func(Fault)) { c.dog.onFault = call }
+
+// WouldList reports whether a fault at an instruction would be the first of its
+// kind in the output, and is not allowed there. Asking first spares a crashed
+// program the cost of wording the same fault at every step.
+func (c *Chip) WouldList(kind FaultKind, pc uint32) bool {
 	for i := range c.output.Faults {
 		if c.output.Faults[i].Kind == kind {
 			return false
 		}
 	}
-	return true
+	return c.dog.allows == nil || !c.dog.allows(kind, pc)
 }
 
+// List adds a fault that happens now to the output. It is how a trap or an
+// observer reports one.
+func (c *Chip) List(f Fault) {
+	f.Cycle = c.cycle
+	c.output.Faults = append(c.output.Faults, f)
+	if c.dog.onFault != nil {
+		c.dog.onFault(f)
+	}
+}
+
+func (c *Chip) firstFault(kind FaultKind) bool { return c.WouldList(kind, c.PC()) }
+
 func (c *Chip) fault(kind FaultKind, address uint32, format string, args ...any) {
-	c.output.Faults = append(c.output.Faults, Fault{kind, c.cycle, c.PC(), address, fmt.Sprintf(format, args...)})
+	c.List(Fault{Kind: kind, PC: c.PC(), Address: address, Message: fmt.Sprintf(format, args...)})
 }
 
 func (c *Chip) badAccess(access string, address uint16) {
 	if c.firstFault(BadAccess) {
 		c.fault(BadAccess, uint32(address), "%s 0x%04X, outside RAM", access, address)
+	}
+}
+
+// checkNull is for an access through X, Y or Z. The lowest addresses are the
+// CPU's registers, which compiled code reaches only through a null pointer.
+func (c *Chip) checkNull(access string, address, displacement uint16) {
+	if (address < ioStart || address == displacement) && c.firstFault(NullPointer) {
+		c.fault(NullPointer, uint32(address), "%s 0x%04X, through a null pointer", access, address)
+	}
+}
+
+// checkJump is for an instruction that leads to address 0 or out of the program.
+// A plain jump to 0 is how a program restarts itself.
+func (c *Chip) checkJump(op isa.Op, target uint16) {
+	switch {
+	case !c.program.contains(c.pc):
+		// The program was lost before.
+	case target != 0:
+		if c.firstFault(WildJump) {
+			c.fault(WildJump, byteAddress(target), "jump to 0x%04X, outside the program", byteAddress(target))
+		}
+	case op == isa.ICALL || op == isa.IJMP:
+		if c.firstFault(NullPointer) {
+			c.fault(NullPointer, 0, "call through a null pointer")
+		}
+	case op == isa.RET || op == isa.RETI:
+		if c.firstFault(WildJump) {
+			c.fault(WildJump, 0, "return to address 0, which restarts the program")
+		}
 	}
 }
 

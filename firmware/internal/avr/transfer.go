@@ -18,11 +18,17 @@ func (c *Chip) transfer(in isa.Instruction) {
 		address := c.usePointer(in)
 		if c.inSRAM(address) {
 			c.lastLoad = address
+		} else {
+			c.checkNull("read of", address, in.K)
 		}
 		*d = c.load(address)
 	case isa.STD, isa.STInc, isa.STDec:
 		value := *d
-		c.store(c.usePointer(in), value)
+		address := c.usePointer(in)
+		if !c.inSRAM(address) {
+			c.checkNull("write to", address, in.K)
+		}
+		c.store(address, value)
 	case isa.LPM, isa.LPMInc:
 		*d = c.loadFlash(uint32(c.usePointer(in)))
 	case isa.ELPM, isa.ELPMInc:

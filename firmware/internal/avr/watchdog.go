@@ -17,6 +17,7 @@ const watchdogUnlockedCycles = 4
 // watchdog is the watchdog timer.
 type watchdog struct {
 	*watchdogState
+	faultHooks
 	chip              *Chip
 	spec              mcu.Watchdog
 	control           *byte
