@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/base64"
 	"errors"
+	"fmt"
 	"html"
 	"image/png"
 	"os"
@@ -16,19 +17,18 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/vblank/vblank/cli/internal/dotgame"
 	"github.com/vblank/vblank/cli/internal/summary"
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/golden"
+	"github.com/vblank/vblank/internal/testgame"
 	"github.com/vblank/vblank/replay"
+	"github.com/vblank/vblank/replay/replaytest"
 )
 
-// walk records the dot going right for so many frames, and replays that on a target.
-func walk(t *testing.T, frames int, target string) Case {
+// walk records the dot going right for so many frames, and replays that on a build.
+func walk(t *testing.T, frames int, open core.Opener) Case {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), "walk.vbr")
-	dotgame.RecordWalk(t, path, frames)
-	open := dotgame.OpenAs(target)
+	path := replaytest.Record(t, testgame.Open, "dot:unclamped", fmt.Sprint(frames, " right"))
 	result := golden.VerifyFile(path, open)
 	require.NoError(t, result.Err)
 	c := summary.Case{Name: path, Status: summary.Failed, Frames: frames, Violations: result.Violations, Failures: result.Failures()}
@@ -48,12 +48,12 @@ func write(t *testing.T, r Report) string {
 }
 
 func TestADifferenceShowsExpectedActualAndTheirOverlay(t *testing.T) {
-	p := Report{Cases: []Case{walk(t, 30, "dot:stumble")}}.layOut()
+	p := Report{Cases: []Case{walk(t, 15, testgame.OpenRebuilt)}}.layOut()
 	m := p.Failures[0].Moments[0]
 	require.Len(t, m.Stills, framesBefore+1+framesAfter)
-	assert.Equal(t, dotgame.StumbleFrame, m.Frame)
+	assert.Equal(t, testgame.StumbleFrame, m.Frame)
 	assert.False(t, m.Stills[framesBefore-1].Departs())
-	assert.Equal(t, []passage{{0, dotgame.StumbleFrame, "right"}}, m.Passages)
+	assert.Equal(t, []passage{{0, testgame.StumbleFrame, "right"}}, m.Passages)
 	assert.Contains(t, m.Changes, change{"X", "10", "12"})
 
 	s := m.Stills[framesBefore]
@@ -63,24 +63,24 @@ func TestADifferenceShowsExpectedActualAndTheirOverlay(t *testing.T) {
 	require.NoError(t, err)
 	img, err := png.Decode(bytes.NewReader(data))
 	require.NoError(t, err)
-	missingRed, _, _, _ := img.At(11, dotgame.Row).RGBA()
-	_, _, extraBlue, _ := img.At(12, dotgame.Row).RGBA()
+	missingRed, _, _, _ := img.At(11, 0).RGBA()
+	_, _, extraBlue, _ := img.At(12, 0).RGBA()
 	assert.Equal(t, []uint32{0xFFFF, 0xFFFF}, []uint32{missingRed, extraBlue})
 }
 
 func TestAViolationOnTheLastFrameIsShownBesideTheFrameBefore(t *testing.T) {
-	c := walk(t, dotgame.WallFrame+1, "dot")
+	c := walk(t, testgame.WallFrame+1, testgame.Open)
 	m := Report{Cases: []Case{c}}.layOut().Failures[0].Moments[0]
 	last := m.Stills[len(m.Stills)-1]
-	assert.Equal(t, dotgame.WallFrame, last.Frame)
+	assert.Equal(t, testgame.WallFrame, last.Frame)
 	assert.False(t, last.Golden)
 	assert.Equal(t, m.Stills[len(m.Stills)-2].Actual, last.Reference)
-	assert.Contains(t, write(t, Report{Cases: []Case{c}}), "short-of-the-wall fails")
+	assert.Contains(t, write(t, Report{Cases: []Case{c}}), "on-screen fails")
 }
 
 func TestTheFileLoadsNothingAndTextStaysText(t *testing.T) {
 	const markup = `"><script>alert(1)</script>`
-	c := walk(t, 30, "dot:stumble")
+	c := walk(t, 15, testgame.OpenRebuilt)
 	path := c.Name
 	c.Recording = func() (*replay.Recording, error) { return replay.Open(path) }
 	c.Name, c.Reproduce, c.Remarks, c.Failures = markup, markup, []string{markup}, []string{markup}
@@ -96,7 +96,7 @@ func TestTheFileLoadsNothingAndTextStaysText(t *testing.T) {
 }
 
 func TestSizeIsBoundedHoweverManyFail(t *testing.T) {
-	failed := walk(t, 30, "dot:stumble")
+	failed := walk(t, 15, testgame.OpenRebuilt)
 	failed.Failures = slices.Repeat([]string{strings.Repeat("long ", 200)}, 20)
 	passed := Case{Case: summary.Case{Name: "fine.vbr", Status: summary.Passed}}
 	text := write(t, Report{Cases: slices.Repeat([]Case{failed, passed}, 5000)})
@@ -108,7 +108,7 @@ func TestSizeIsBoundedHoweverManyFail(t *testing.T) {
 }
 
 func TestACaseThatCannotBeReplayedIsListedWithTheReason(t *testing.T) {
-	c := walk(t, 30, "dot:stumble")
+	c := walk(t, 15, testgame.OpenRebuilt)
 	c.Open = func(core.Setup) (core.Machine, error) { return nil, errors.New("the build is gone") }
 	text := write(t, Report{Cases: []Case{c}})
 	assert.Contains(t, text, "Its frames cannot be shown: the build is gone")
@@ -116,9 +116,9 @@ func TestACaseThatCannotBeReplayedIsListedWithTheReason(t *testing.T) {
 }
 
 func TestDescribeNamesWhatIsNotAtRest(t *testing.T) {
-	spec := dotgame.Game().Spec()
+	spec := testgame.Game().Spec()
 	in := spec.Idle()
 	assert.Equal(t, "idle", describe(in, spec))
-	in.Buttons, in.PowerCycle, in.ADC[0], in.ADC[5] = dotgame.Left|dotgame.Fire, true, core.Floating, 7
-	assert.Equal(t, "power-cycle left fire height=float adc5=7", describe(in, spec))
+	in.Buttons, in.PowerCycle, in.ADC[0], in.ADC[5] = testgame.Left|testgame.Fire, true, core.Floating, 7
+	assert.Equal(t, "power-cycle left fire dial=float adc5=7", describe(in, spec))
 }

@@ -1,0 +1,57 @@
+package project
+
+import (
+	"fmt"
+	"image"
+
+	"github.com/vblank/vblank/core"
+)
+
+// Compare says what does not count as a difference from the golden frames.
+type Compare struct {
+	// Sound, if it is false, leaves sound out.
+	Sound *bool `toml:"sound"`
+	// SoundToleranceFrames is how much earlier or later a tone may start or end.
+	SoundToleranceFrames int `toml:"sound_tolerance_frames"`
+	// Ignore names rectangles of the picture, each as x, y, width and height.
+	Ignore map[string][]int `toml:"ignore"`
+}
+
+// maxSoundToleranceFrames is ten seconds, beyond which sound is as good as left out.
+const maxSoundToleranceFrames = 600
+
+func (c Compare) check() error {
+	if c.SoundToleranceFrames < 0 || c.SoundToleranceFrames > maxSoundToleranceFrames {
+		return fmt.Errorf("compare.sound_tolerance_frames: %d is not from 0 to %d", c.SoundToleranceFrames, maxSoundToleranceFrames)
+	}
+	for name, r := range c.Ignore {
+		if len(r) != 4 || min(r[0], r[1]) < 0 || min(r[2], r[3]) < 1 {
+			return fmt.Errorf("compare.ignore.%s: expected [x, y, width, height], with a width and a height above 0", name)
+		}
+	}
+	return nil
+}
+
+// Ignored returns the rectangles of Ignore.
+func (c Compare) Ignored() map[string]image.Rectangle {
+	rectangles := map[string]image.Rectangle{}
+	for name, r := range c.Ignore {
+		rectangles[name] = image.Rect(r[0], r[1], r[0]+r[2], r[1]+r[3])
+	}
+	return rectangles
+}
+
+// State says which variables recordings keep, and whether they must match.
+type State struct {
+	// Only, Add and Ignore are as in [core.StateSelection].
+	Only   []string `toml:"only"`
+	Add    []string `toml:"add"`
+	Ignore []string `toml:"ignore"`
+	// Strict fails a recording whose state differs, even if its frames do not.
+	Strict bool `toml:"strict"`
+}
+
+// Selection returns the choice of variables, for a [core.Setup].
+func (s State) Selection() core.StateSelection {
+	return core.StateSelection{Only: s.Only, Add: s.Add, Ignore: s.Ignore}
+}
