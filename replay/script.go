@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -19,6 +20,7 @@ import (
 const (
 	maxScriptBytes = 256 << 20
 	maxEEPROMBytes = 1 << 16
+	maxWarnings    = 5
 
 	powerCycleWord = "power-cycle"
 	floatingWord   = "float"
@@ -29,6 +31,8 @@ const (
 type Script struct {
 	Runs  Runs
 	Notes []Note
+	// Warnings tell of lines that might be data and were left out, or may be cut.
+	Warnings []string
 
 	seed   *uint64
 	eeprom []byte
@@ -46,9 +50,10 @@ func (s *Script) Apply(setup core.Setup) core.Setup {
 }
 
 // ReadScript reads input for a target: CSV if a row has a cell named "frame",
-// and otherwise a script. Errors give the name, the line and the cause.
+// and otherwise a script. CSV may be a console's log as a terminal saved it.
+// Errors give the name, the line and the cause.
 func ReadScript(name string, r io.Reader, spec *core.Spec) (*Script, error) {
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder())), maxScriptBytes+1))
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), maxScriptBytes+1))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
@@ -57,13 +62,20 @@ func ReadScript(name string, r io.Reader, spec *core.Spec) (*Script, error) {
 	}
 	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
 
-	b := &scriptBuilder{spec: spec, held: spec.Idle()}
+	if strings.Contains(text, "\x1b") {
+		text = colourCode.ReplaceAllString(text, "")
+	}
+
+	b := &scriptBuilder{name: name, spec: spec, held: spec.Idle()}
 	if table, ok := findTable(text); ok {
 		err = b.readTable(table)
 	} else {
 		err = b.readLines(text)
 	}
 	if err != nil {
+		if !errors.Is(err, errRestart) && strings.ContainsFunc(lineOf(text, b.line), isNoise) {
+			err = errEncoding
+		}
 		return nil, fmt.Errorf("%s:%d: %w", name, b.line, err)
 	}
 	if b.frames == 0 {
@@ -75,13 +87,47 @@ func ReadScript(name string, r io.Reader, spec *core.Spec) (*Script, error) {
 	return &b.Script, nil
 }
 
+// lineOf returns a line of a text, counting from 1.
+func lineOf(text string, number int) string {
+	for line := range strings.Lines(text) {
+		number--
+		if number == 0 {
+			return line
+		}
+	}
+	return ""
+}
+
 // scriptBuilder is what the two text forms share.
 type scriptBuilder struct {
 	Script
+	name   string
 	spec   *core.Spec
 	held   core.Input
 	frames int
 	line   int
+}
+
+func (b *scriptBuilder) warn(text string) {
+	b.Warnings = append(b.Warnings, fmt.Sprintf("%s:%d: %s", b.name, b.line, text))
+}
+
+// leaveOut passes over a line that might be data.
+func (b *scriptBuilder) leaveOut(line string) {
+	switch {
+	case len(b.Warnings) < maxWarnings:
+		b.warn(fmt.Sprintf("%s is left out; mend it if it is data, or start it with # if not", excerpt(line)))
+	case len(b.Warnings) == maxWarnings:
+		b.warn("more lines are left out from here on")
+	}
+}
+
+func (b *scriptBuilder) addNote(text string) error {
+	if !utf8.ValidString(text) {
+		return errEncoding
+	}
+	b.Notes = append(b.Notes, Note{b.frames, text})
+	return nil
 }
 
 // hold adds the held input for some frames, then lets go of all but the sensors.
@@ -89,8 +135,9 @@ func (b *scriptBuilder) hold(frames int) error {
 	if frames > MaxFrames-b.frames {
 		return errTooManyFrames
 	}
-	b.Runs, b.frames = b.Runs.Append(frames, b.held), b.frames+frames
-	b.held.Buttons, b.held.PowerCycle = 0, false
+	b.Runs = b.Runs.Append(frames, b.held)
+	b.frames += frames
+	b.held = core.Input{ADC: b.held.ADC}
 	return nil
 }
 
@@ -159,24 +206,35 @@ func wholeNumber(text string) (int, bool) {
 	return int(min(n, MaxFrames+1)), err == nil || errors.Is(err, strconv.ErrRange)
 }
 
-// setting takes the words of a line that states the seed or EEPROM bytes,
-// and reports whether it was one.
-func (b *scriptBuilder) setting(words []string) (bool, error) {
+// settingWords splits a line that starts like a setting, in cells or as a script
+// has it. For any other line it returns nil.
+func settingWords(line string) []string {
+	if !settingStart.MatchString(line) {
+		return nil
+	}
+	code, _, _ := strings.Cut(line, "#")
+	return settingWord.FindAllString(code, -1)
+}
+
+var (
+	settingStart = regexp.MustCompile(`(?i)^[\s\p{Zs},;|"]*(?:seed|eeprom)(?:$|[\s\p{Zs},;|"=:#])`)
+	settingWord  = regexp.MustCompile(`[^\s\p{Zs},;|"=:]+`)
+)
+
+// setting takes the words of a line that states the seed or EEPROM bytes.
+func (b *scriptBuilder) setting(words []string) error {
 	switch keyword := strings.ToLower(words[0]); {
 	case keyword == "seed" && len(words) == 2:
 		seed, err := strconv.ParseUint(words[1], 10, 64)
 		if err != nil {
-			return true, fmt.Errorf("the seed is %s, but must be a whole number below 2^64", excerpt(words[1]))
+			return fmt.Errorf("the seed is %s, but must be a whole number below 2^64", excerpt(words[1]))
 		}
 		b.seed = &seed
+		return nil
 	case keyword == "eeprom" && len(words) == 3:
-		return true, b.setEEPROM(words[1], words[2])
-	case keyword == "seed", keyword == "eeprom":
-		return true, errors.New(`write "seed N" or "eeprom ADDRESS HEXBYTES"`)
-	default:
-		return false, nil
+		return b.setEEPROM(words[1], words[2])
 	}
-	return true, nil
+	return errors.New(`write "seed N" or "eeprom ADDRESS HEXBYTES"`)
 }
 
 var hexPrefix = regexp.MustCompile(`^0?[xX]`)

@@ -94,6 +94,7 @@ func TestSettingsAboveAHeaderAreNotTakenForTitles(t *testing.T) {
 		"seed 7 # as in a script\nEEPROM 1 XAB",
 		"Seed test, board 2\n\"seed\";\"7\"\neeprom\t1\t0xab",
 		"seed = 7\n# seed 8\neeprom 1 ab",
+		"Seed: 7\neeprom: 1 ab",
 	} {
 		script, err := parse(above + "\nframe,fire\n#9,0\n0,1")
 		require.NoError(t, err, above)

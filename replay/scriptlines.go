@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 var spacedEquals = regexp.MustCompile(`[\s\p{Zs}]*=[\s\p{Zs}]*`)
@@ -29,11 +30,10 @@ func (b *scriptBuilder) readLine(line string) error {
 		return nil
 	}
 	if strings.EqualFold(words[0], noteWord) {
-		b.Notes = append(b.Notes, Note{b.frames, unquote(strings.TrimSpace(line[len(words[0]):]))})
-		return nil
+		return b.addNote(unquote(strings.TrimSpace(line[len(words[0]):])))
 	}
-	if isSetting, err := b.setting(words); isSetting {
-		return err
+	if setting := settingWords(line); setting != nil {
+		return b.setting(setting)
 	}
 	frames, ok := wholeNumber(words[0])
 	if !ok || frames == 0 {
@@ -61,7 +61,8 @@ func (b *scriptBuilder) readWord(word string) error {
 
 // unquote lets a note hold any character, in Go's quoting, or be plain text.
 func unquote(text string) string {
-	if unquoted, err := strconv.Unquote(text); err == nil {
+	// Unquote would hide bytes of another encoding.
+	if unquoted, err := strconv.Unquote(text); err == nil && utf8.ValidString(text) {
 		return unquoted
 	}
 	return text

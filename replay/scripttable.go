@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -8,7 +9,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/vblank/vblank/internal/plaintext"
 )
@@ -32,22 +32,32 @@ var errorCell = regexp.MustCompile(`(?m)^#\p{Lu}[\p{Lu}/0]+[!?]?[,;|\t]`)
 func findTable(text string) (table, bool) {
 	offset := 0
 	for line := range strings.Lines(text) {
-		code, _, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "#")
-		code = strings.ToLower(code)
-		if strings.Contains(code, frameWord) && !strings.HasPrefix(strings.TrimSpace(code), noteWord+" ") {
-			if match := frameCell.FindStringSubmatch(code); match != nil {
-				return table{text[:offset], text[offset:], rune((match[2] + match[1] + ",")[0])}, true
-			}
-		}
+		above, below := text[:offset], text[offset+len(line):]
 		offset += len(line)
+		if !strings.Contains(strings.ToLower(line), frameWord) {
+			continue
+		}
+		header := withoutLeadIn(line)
+		code, _, _ := strings.Cut(strings.TrimSuffix(header, "\n"), "#")
+		match := frameCell.FindStringSubmatch(code)
+		if match == nil || strings.HasPrefix(strings.ToLower(strings.TrimSpace(code)), noteWord+" ") {
+			continue
+		}
+		if timestamp.MatchString(strings.TrimLeftFunc(line, isNoise)) {
+			below = timestamp.ReplaceAllString(below, "")
+		}
+		return table{above, withoutFarewell(header + below), rune(cmp.Or(match[2], match[1], ",")[0])}, true
 	}
 	return table{}, false
 }
 
 // rows calls take with the trimmed cells of each row that has any.
 func (b *scriptBuilder) rows(text string, separator rune, take func(cells []string) error) error {
-	linesAbove, reader := b.line, csv.NewReader(strings.NewReader(text))
-	reader.Comma, reader.Comment, reader.FieldsPerRecord = separator, '#', -1
+	linesAbove := b.line
+	reader := csv.NewReader(strings.NewReader(text))
+	reader.Comma = separator
+	reader.Comment = '#'
+	reader.FieldsPerRecord = -1
 	reader.TrimLeadingSpace = separator != '\t'
 	for {
 		cells, err := reader.Read()
@@ -76,30 +86,40 @@ func (b *scriptBuilder) rows(text string, separator rune, take func(cells []stri
 }
 
 func (b *scriptBuilder) readTable(t table) error {
-	if err := b.readAboveHeader(t); err != nil {
+	if err := b.readAboveHeader(t.above); err != nil {
 		return err
 	}
-	reader := tableReader{scriptBuilder: b, lastFrame: -1}
+	lastLine := b.line + 1 + strings.Count(t.rest, "\n") // it is empty unless it lacks its end
+	reader := tableReader{scriptBuilder: b, separator: string(t.separator), lastFrame: -1}
 	rows := errorCell.ReplaceAllString(t.rest, " $0") // the space keeps the row from being a comment
-	if err := b.rows(rows, t.separator, reader.readRow); err != nil || reader.lastFrame < 0 {
+	err := b.rows(rows, t.separator, reader.readLine)
+	switch {
+	case err != nil && b.line == lastLine && reader.lastFrame >= 0:
+		return fmt.Errorf("%w; %s", err, mayBeCut)
+	case err != nil, reader.lastFrame < 0:
 		return err
+	case b.line == lastLine && reader.couldGoOn:
+		b.warn(mayBeCut)
 	}
 	return b.hold(1)
 }
 
-// readAboveHeader takes the settings, in cells or as a script has them, and
-// passes over titles, which need not be valid CSV.
-func (b *scriptBuilder) readAboveHeader(t table) error {
-	for line := range strings.Lines(t.above) {
+const mayBeCut = "this last line has no line end, so it may be cut short"
+
+// readAboveHeader takes the settings and passes over titles, which need not be valid CSV.
+func (b *scriptBuilder) readAboveHeader(text string) error {
+	for line := range strings.Lines(text) {
 		b.line++
-		code, _, _ := strings.Cut(line, "#")
-		words := strings.FieldsFunc(code, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`,;|"=`, r) })
+		line = strings.TrimSpace(withoutLeadIn(line))
+		words := settingWords(line)
 		// A title may start with a setting's word too, as in "Seed test, board 2".
-		if len(words) == 0 || len(words) > 2 && !strings.ContainsAny(words[1][:1], "0123456789+-") {
-			continue
-		}
-		if _, err := b.setting(words); err != nil {
-			return err
+		isTitle := words == nil || len(words) > 2 && !strings.ContainsAny(words[1][:1], "0123456789+-")
+		if !isTitle {
+			if err := b.setting(words); err != nil {
+				return err
+			}
+		} else if !strings.HasPrefix(line, "#") && resemblesData.MatchString(line) {
+			b.leaveOut(line)
 		}
 	}
 	return nil
@@ -108,22 +128,45 @@ func (b *scriptBuilder) readAboveHeader(t table) error {
 // tableReader reads the header row and then the rows under it.
 type tableReader struct {
 	*scriptBuilder
+	separator   string
 	header      []string
 	columns     []control
 	frameColumn int
-	lastFrame   int
+
+	lastFrame  int
+	lastCells  int  // how many the last row had
+	couldGoOn  bool // more characters would have changed the last row
+	repeatLine int  // where the header came again since the last row, or 0
 }
 
-func (t *tableReader) readRow(cells []string) error {
+func (t *tableReader) readLine(cells []string) error {
 	if t.header == nil {
 		return t.readHeader(cells)
 	}
 	if slices.Equal(cells, t.header) {
-		return nil // a log repeats its header
+		t.repeatLine = t.line
+		return nil
 	}
+	line := strings.Join(cells, t.separator)
+	if _, isNumber := wholeNumber(cells[0]); !isNumber && remark.MatchString(line) && !logOpening.MatchString(line) {
+		t.leaveOut(line)
+		return nil
+	}
+	err := t.readRow(cells)
+	if err != nil && logOpening.MatchString(line) {
+		return errRestart
+	}
+	return err
+}
+
+func (t *tableReader) readRow(cells []string) error {
 	if len(cells) > len(t.columns) {
 		return fmt.Errorf("the row has %d cells, but the header has %d", len(cells), len(t.columns))
 	}
+	last := len(cells) - 1
+	t.couldGoOn = len(cells) < t.lastCells || t.columns[last].analogue && len(cells[last]) < len("1023")
+	t.lastCells = len(cells)
+
 	cells = append(cells, make([]string, len(t.columns)-len(cells))...)
 	if err := t.advanceTo(cells[t.frameColumn]); err != nil {
 		return err
@@ -147,15 +190,21 @@ func (t *tableReader) advanceTo(cell string) error {
 		return fmt.Errorf("the frame is %s, but must be a whole number in plain digits", excerpt(cell))
 	case frame >= MaxFrames:
 		return errTooManyFrames
+	case frame == 0 && t.lastFrame >= 0 && t.repeatLine > 0:
+		t.line = t.repeatLine
+		return errRestart
 	case frame <= t.lastFrame:
 		return fmt.Errorf("frame %d is out of order: after frame %d it must be %d or more", frame, t.lastFrame, t.lastFrame+1)
 	}
 	t.lastFrame = frame
+	t.repeatLine = 0
 	return t.hold(frame - t.frames)
 }
 
 func (t *tableReader) readHeader(names []string) error {
-	t.header, t.columns, t.frameColumn = names, make([]control, len(names)), -1
+	t.header = names
+	t.columns = make([]control, len(names))
+	t.frameColumn = -1
 	for i, name := range names {
 		name = plaintext.FromCell(name)
 		var err error
@@ -167,9 +216,10 @@ func (t *tableReader) readHeader(names []string) error {
 		case strings.EqualFold(name, frameWord):
 			t.frameColumn = i
 		case noteHeading.MatchString(name):
-			t.columns[i].set = t.addNote
+			t.columns[i].set = func(cell string) error { return t.addNote(plaintext.FromCell(cell)) }
 		default:
-			if t.columns[i], err = t.control(name); err != nil {
+			t.columns[i], err = t.control(name)
+			if err != nil {
 				err = fmt.Errorf("%w, %s, %s", err, frameWord, noteWord)
 			}
 		}
@@ -180,10 +230,5 @@ func (t *tableReader) readHeader(names []string) error {
 	if t.frameColumn < 0 {
 		return errors.New("the header has no frame column")
 	}
-	return nil
-}
-
-func (t *tableReader) addNote(cell string) error {
-	t.Notes = append(t.Notes, Note{t.frames, plaintext.FromCell(cell)})
 	return nil
 }
