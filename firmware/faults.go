@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/vblank/vblank/core"
+	"github.com/vblank/vblank/firmware/internal/avr"
 	"github.com/vblank/vblank/firmware/internal/board"
 )
 
@@ -58,12 +59,17 @@ func (m *Machine) allowFaults(names []string) error {
 
 func (m *Machine) reportChipFaults() {
 	for _, f := range m.chip.Output().Faults {
-		m.fault(string(f.Kind), "%s, in %s", f.Message, m.symbols.Describe(f.PC))
+		m.faultAt(f.Moment, string(f.Kind), "%s, in %s", f.Message, m.symbols.Describe(f.PC))
 	}
 }
 
 // fault adds a violation to the frame, unless the user allows it.
 func (m *Machine) fault(name, format string, args ...any) {
+	m.faultAt(m.chip.Moment(), name, format, args...)
+}
+
+// faultAt is fault for something that happened earlier in the frame.
+func (m *Machine) faultAt(_ avr.Moment, name, format string, args ...any) {
 	if m.spec.Checks(name) {
 		m.frame.Violations = append(m.frame.Violations, core.Violation{Name: name, Frame: m.frameNumber, Message: fmt.Sprintf(format, args...)})
 	}

@@ -29,20 +29,17 @@ type Fault struct {
 	Caller  uint32 // the program's own call, if PC is in a library routine and that is known
 	Address uint32
 	Message string
+	Moment  Moment
 }
 
-// faultHooks are the listeners to a chip's faults. No snapshot holds them.
+// faultHooks connect a chip to whoever judges it. No snapshot holds them.
 type faultHooks struct {
-	allows  func(kind FaultKind, pc uint32) bool
-	onFault func(Fault)
+	allows func(kind FaultKind, pc uint32) bool
 }
 
 // AllowFaults has the chip ask before it lists a fault, so that one which is
 // allowed cannot hide the next of its kind.
 func (c *Chip) AllowFaults(allows func(kind FaultKind, pc uint32) bool) { c.dog.allows = allows }
-
-// OnFault has the chip call a function at the moment when it lists a fault. Nil stops that.
-func (c *Chip) OnFault(call func(Fault)) { c.dog.onFault = call }
 
 // WouldList reports whether a fault at an instruction would be the first of its
 // kind in the output, and is not allowed there. Asking first spares a crashed
@@ -60,10 +57,8 @@ func (c *Chip) WouldList(kind FaultKind, pc uint32) bool {
 // observer reports one.
 func (c *Chip) List(f Fault) {
 	f.Cycle = c.cycle
+	f.Moment = c.Moment()
 	c.output.Faults = append(c.output.Faults, f)
-	if c.dog.onFault != nil {
-		c.dog.onFault(f)
-	}
 }
 
 func (c *Chip) firstFault(kind FaultKind) bool { return c.WouldList(kind, c.PC()) }

@@ -33,6 +33,7 @@ func TestFaults(t *testing.T) {
 		require.Len(t, chip.Output().Faults, 1, name)
 		got := chip.Output().Faults[0]
 		got.Cycle = 0
+		got.Moment = Moment{}
 		assert.Equal(t, test.want, got, name)
 	}
 }
