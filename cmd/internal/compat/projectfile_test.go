@@ -1,0 +1,38 @@
+package main
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/vblank/vblank/cli"
+	"github.com/vblank/vblank/replay"
+)
+
+// Each .vbr file in the folder release is what the release recorded with the
+// project file of the same name, so its setup shows how every key was understood.
+func TestTheReleasesProjectFilesMeanWhatTheyDid(t *testing.T) {
+	for _, name := range []string{"television", "oled"} {
+		t.Run(name, func(t *testing.T) {
+			path := filepath.Join(t.TempDir(), "now.vbr")
+			var output strings.Builder
+			args := []string{"record", "--project", "release/" + name + ".toml", "--bot", "random", "--frames", "1", "-o", path}
+			require.Zero(t, cli.Run(cli.Options{}, args, &output, &output), output.String())
+
+			then, now := open(t, "release/"+name+".vbr").Setup, open(t, path).Setup
+			assert.Equal(t, then.Options, now.Options)
+			assert.Equal(t, then.Board, now.Board)
+			assert.Equal(t, then.TimeoutCycles, now.TimeoutCycles)
+		})
+	}
+}
+
+func open(t *testing.T, path string) *replay.Recording {
+	r, err := replay.Open(path)
+	require.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, r.Close()) })
+	return r
+}
