@@ -8,6 +8,7 @@ import (
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/firmware/internal/avr"
 	"github.com/vblank/vblank/firmware/internal/board"
+	"github.com/vblank/vblank/firmware/internal/image"
 )
 
 // The faults are invariants that need no set-up. Recordings hold their names.
@@ -74,3 +75,9 @@ func (m *Machine) faultAt(_ avr.Moment, name, format string, args ...any) {
 		m.frame.Violations = append(m.frame.Violations, core.Violation{Name: name, Frame: m.frameNumber, Message: fmt.Sprintf(format, args...)})
 	}
 }
+
+// faultWatch is what the machine knows of its faults. No snapshot holds it.
+type faultWatch struct{}
+
+// watchForFaults adds the checks that need more than the chip. It follows assemble.
+func (m *Machine) watchForFaults(*image.Image) {}

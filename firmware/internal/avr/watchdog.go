@@ -25,7 +25,8 @@ type watchdog struct {
 }
 
 type watchdogState struct {
-	restartedAt uint64
+	restartedAt  uint64
+	inBootloader bool
 }
 
 func (c *Chip) wireWatchdog(spec mcu.Watchdog) {
@@ -46,7 +47,8 @@ func (w *watchdog) resets() bool { return *w.control&watchdogEnable != 0 }
 func (w *watchdog) running() bool { return *w.control&(watchdogEnable|watchdogInterrupt) != 0 }
 
 func (w *watchdog) writeControl(value byte, at uint64) {
-	c, was := w.chip, *w.control
+	c := w.chip
+	was := *w.control
 	if !w.running() {
 		w.restartedAt = at
 	}
@@ -107,8 +109,12 @@ func (w *watchdog) lastWarning() {
 // resetChip is called between instructions, after a time-out.
 func (w *watchdog) resetChip() {
 	c := w.chip
-	if c.firstFault(WatchdogReset) {
+	deliberate := c.hasBootKey()
+	if !deliberate && c.firstFault(WatchdogReset) {
 		c.fault(WatchdogReset, 0, "the watchdog reset the chip")
 	}
 	c.changePorts(c.cycle, func() { c.reset(c.data[c.model.ResetFlags]&0x1F | watchdogReset) })
+	if deliberate {
+		c.enterBootloader()
+	}
 }
