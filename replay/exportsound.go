@@ -10,26 +10,33 @@ import (
 )
 
 const (
-	sampleRateHz  = 44_100
+	sampleRateHz  = core.SampleRateHz
 	maxWAVSamples = 1<<30 - 1<<20 // two bytes each, within a signed 32-bit size
 	amplitude     = 6000
 )
 
-// WriteWAV writes the clip's sound as 16-bit mono at 44.1 kHz.
+// WriteWAV writes the clip's sound as 16-bit mono at 44.1 kHz. From a [Player]
+// whose machine is a [core.Speaker] it is the speaker's wave, and otherwise
+// square waves at the frames' pitches.
 func (c Clip) WriteWAV(w io.WriteSeeker) error {
 	const bitDepth, channels, formatPCM = 16, 1, 1
 	encoder := wav.NewEncoder(w, sampleRateHz, bitDepth, channels, formatPCM)
 	buffer := &audio.IntBuffer{Format: &audio.Format{NumChannels: channels, SampleRate: sampleRateHz}}
-	var first, second squareWave
-	var cycles, samples int64
+	samplesOf := new(synthesizer).play
+	if speaker := c.speaker(); speaker != nil {
+		speaker.Listen(true)
+		defer speaker.Listen(false)
+		samplesOf = func(*core.Frame) []int16 { return speaker.Samples() }
+	}
+	var cycles int64
 	err := c.each(func(frame *core.Frame) error {
 		cycles += int64(frame.DurationCycles)
-		end := cycles * sampleRateHz / core.ClockHz
-		if end > maxWAVSamples {
+		if cycles*sampleRateHz/core.ClockHz > maxWAVSamples {
 			return pastLimit("a WAV file holds at most %d hours; export fewer frames", maxWAVSamples/sampleRateHz/3600)
 		}
-		for buffer.Data = buffer.Data[:0]; samples < end; samples++ {
-			buffer.Data = append(buffer.Data, first.next(frame.Sound.Hz)+second.next(frame.Sound.SecondHz))
+		buffer.Data = buffer.Data[:0]
+		for _, sample := range samplesOf(frame) {
+			buffer.Data = append(buffer.Data, int(sample))
 		}
 		return encoder.Write(buffer)
 	})
@@ -39,16 +46,42 @@ func (c Clip) WriteWAV(w io.WriteSeeker) error {
 	return encoder.Close()
 }
 
+func (c Clip) speaker() core.Speaker {
+	player, ok := c.Source.(*Player)
+	if !ok {
+		return nil
+	}
+	speaker, _ := player.machine.(core.Speaker)
+	return speaker
+}
+
+// A synthesizer plays the pitches of one frame after another.
+type synthesizer struct {
+	first, second squareWave
+	cycles, count int64 // so far
+	samples       []int16
+}
+
+func (s *synthesizer) play(frame *core.Frame) []int16 {
+	s.cycles += int64(frame.DurationCycles)
+	s.samples = s.samples[:0]
+	for ; s.count < s.cycles*sampleRateHz/core.ClockHz; s.count++ {
+		s.samples = append(s.samples, s.first.next(frame.Sound.Hz)+s.second.next(frame.Sound.SecondHz))
+	}
+	return s.samples
+}
+
 // squareWave keeps its phase between frames, so that a held note has no clicks.
 type squareWave struct {
 	phase int // a period is sampleRateHz
 }
 
-func (s *squareWave) next(hz uint16) int {
+func (s *squareWave) next(hz uint16) int16 {
 	if hz == 0 || hz > sampleRateHz/2 {
 		return 0
 	}
-	if s.phase = (s.phase + int(hz)) % sampleRateHz; s.phase < sampleRateHz/2 {
+	s.phase = (s.phase + int(hz)) % sampleRateHz
+	if s.phase < sampleRateHz/2 {
 		return amplitude
 	}
 	return -amplitude

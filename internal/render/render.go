@@ -122,14 +122,35 @@ func (g *grid) paint(at image.Point, width, height int, ink func(x, y int) uint8
 	}
 }
 
+// Shades returns a picture in black and white.
+func Shades(picture core.Picture) *image.Gray {
+	img := image.NewGray(image.Rect(0, 0, picture.Width, picture.Height))
+	for y := range picture.Height {
+		for x := range picture.Width {
+			if picture.Lit(x, y) {
+				img.Pix[y*img.Stride+x] = 255
+			}
+		}
+	}
+	return img
+}
+
 // Enlarge returns a part of a picture in black and white, each pixel scale wide.
 func Enlarge(picture core.Picture, part image.Rectangle, scale int) *image.Paletted {
-	img := image.NewPaletted(image.Rectangle{Min: part.Min.Mul(scale), Max: part.Max.Mul(scale)}, color.Palette{color.Black, color.White})
+	return EnlargeShades(Shades(picture), part, scale, color.Palette{color.Black, color.White})
+}
+
+// EnlargeShades is [Enlarge] for a picture whose shades are all in a palette.
+func EnlargeShades(shades *image.Gray, part image.Rectangle, scale int, palette color.Palette) *image.Paletted {
+	var indices [256]uint8
+	for i, c := range palette {
+		red, _, _, _ := c.RGBA()
+		indices[red>>8] = uint8(i)
+	}
+	img := image.NewPaletted(image.Rectangle{Min: part.Min.Mul(scale), Max: part.Max.Mul(scale)}, palette)
 	for y := img.Rect.Min.Y; y < img.Rect.Max.Y; y++ {
 		for x := img.Rect.Min.X; x < img.Rect.Max.X; x++ {
-			if picture.Lit(x/scale, y/scale) {
-				img.SetColorIndex(x, y, 1)
-			}
+			img.SetColorIndex(x, y, indices[shades.GrayAt(x/scale, y/scale).Y])
 		}
 	}
 	return img
