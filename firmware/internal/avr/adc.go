@@ -1,6 +1,10 @@
 package avr
 
-import "github.com/vblank/vblank/firmware/internal/avr/mcu"
+import (
+	"slices"
+
+	"github.com/vblank/vblank/firmware/internal/avr/mcu"
+)
 
 // Bits of ADCSRA.
 const (
@@ -37,6 +41,11 @@ type adcState struct {
 	input     byte // of the conversion under way
 	warm      bool // it has converted since it was enabled
 	locked    bool // ADCL was read, and ADCH not yet
+
+	// Without power, ADCSRA reads zero and a conversion stands still.
+	off           bool
+	frozenControl byte
+	frozenCycles  uint64 // that the conversion still needs
 }
 
 func (c *Chip) wireADC(spec *mcu.ADC) {
@@ -45,17 +54,52 @@ func (c *Chip) wireADC(spec *mcu.ADC) {
 	a.converted = c.newEvent(a.finish)
 	c.wireInterrupt(mcu.Interrupt{Vector: spec.Vector, Flag: bitsAt(control, adcDone), Enable: bitsAt(control, adcInterrupt)})
 	c.io[control].readOnly = adcConverting
-	c.io[control].write = func(value byte, at uint64) {
-		if value&^*a.control&adcEnable != 0 {
-			a.enabledAt, a.warm = at, false
+	c.io[control].write = a.writeControl
+	c.io[spec.Input.Address].write = func(value byte, _ uint64) {
+		if !a.off {
+			c.storeRegister(spec.Input.Address, value)
 		}
-		c.storeRegister(control, value)
-		a.obey(value, at)
 	}
 	c.afterWrite(a.selectInput, spec.Input, spec.UpperInputs)
+	c.afterWrite(a.switchPower, spec.PowerOff)
 	c.io[spec.Result].read = func(uint64) byte { return byte(a.read(true)) }
 	c.io[spec.Result+1].read = func(uint64) byte { return byte(a.read(false) >> 8) }
 	c.adc = a
+	c.wireComparator(&c.model.Comparator)
+	c.wireInputSwitches()
+}
+
+func (a *adc) writeControl(value byte, at uint64) {
+	if a.off {
+		return
+	}
+	if value&^*a.control&adcEnable != 0 {
+		a.enabledAt = at
+		a.warm = false
+	}
+	a.chip.storeRegister(a.spec.Result+2, value)
+	a.obey(value, at)
+}
+
+// switchPower stops the converter as it is, or lets it go on from there.
+func (a *adc) switchPower(at uint64) {
+	c := a.chip
+	if a.off == c.isSet(a.spec.PowerOff) {
+		return
+	}
+	a.off = !a.off
+	*a.control, a.frozenControl = a.frozenControl, *a.control
+	switch {
+	case a.frozenControl&adcConverting != 0:
+		a.frozenCycles = c.dueAt(a.converted) - at
+		c.book(a.converted, never)
+	case *a.control&adcConverting != 0:
+		c.book(a.converted, at+a.frozenCycles)
+	}
+	c.enabled &^= 1 << a.spec.Vector
+	if *a.control&adcInterrupt != 0 {
+		c.enabled |= 1 << a.spec.Vector
+	}
 }
 
 func (a *adc) obey(control byte, at uint64) {
@@ -73,6 +117,9 @@ func (a *adc) obey(control byte, at uint64) {
 }
 
 func (a *adc) read(lock bool) uint16 {
+	if a.off {
+		return 0
+	}
 	a.locked = lock
 	if a.chip.data[a.spec.Input.Address]&adcLeftAdjust != 0 {
 		return a.result << 6
@@ -85,15 +132,16 @@ func (a *adc) startIfIdle(at uint64) {
 	if *a.control&(adcEnable|adcConverting) != adcEnable {
 		return
 	}
-	c, clockCycles := a.chip, uint64(1)<<max(*a.control&adcPrescaler, 1)
+	clockCycles := uint64(1) << max(*a.control&adcPrescaler, 1)
 	clocks := uint64(adcFirstClocks)
 	if a.warm {
 		clocks = adcClocks
 	}
 	*a.control |= adcConverting
-	a.startsAt, a.warm = at+(a.enabledAt-at)&(clockCycles-1), true
+	a.startsAt = at + (a.enabledAt-at)&(clockCycles-1)
+	a.warm = true
 	a.selectInput(at)
-	c.book(a.converted, a.startsAt+clocks*clockCycles)
+	a.chip.book(a.converted, a.startsAt+clocks*clockCycles)
 }
 
 func (a *adc) selectInput(at uint64) {
@@ -130,10 +178,47 @@ func (a *adc) sample() uint16 {
 }
 
 func (a *adc) sampleChannel(channel int) uint16 {
+	sample := a.voltage(channel)
+	a.chip.conversions[channel]++
+	return sample
+}
+
+// voltage returns what a channel's next conversion would give. A pin that is an
+// output has its own level, whatever is wired to it.
+func (a *adc) voltage(channel int) uint16 {
 	c := a.chip
-	c.conversions[channel]++
+	if channel < len(a.spec.Pins) && c.IsOutput(a.spec.Pins[channel]) {
+		return c.pinVoltage(a.spec.Pins[channel])
+	}
 	if c.config.ADC == nil {
 		return 0
 	}
-	return min(c.config.ADC(channel, c.conversions[channel]-1), adcMax)
+	return min(c.config.ADC(channel, c.conversions[channel]), adcMax)
+}
+
+func (c *Chip) pinVoltage(pin mcu.Pin) uint16 {
+	if c.Level(pin) {
+		return adcMax
+	}
+	return 0
+}
+
+// wireInputSwitches makes a pin whose digital input is off read low.
+func (c *Chip) wireInputSwitches() {
+	for _, p := range c.ports {
+		switches := slices.DeleteFunc(slices.Clone(c.model.InputSwitches), func(s mcu.InputSwitch) bool { return c.portOf(s.Pin) != p })
+		if p == nil || len(switches) == 0 {
+			continue
+		}
+		read := c.io[p.pin].read
+		c.io[p.pin].read = func(at uint64) byte {
+			levels := read(at)
+			for _, s := range switches {
+				if c.isSet(s.Off) {
+					levels &^= s.Pin.Mask()
+				}
+			}
+			return levels
+		}
+	}
 }

@@ -22,13 +22,17 @@ func TestADCReadings(t *testing.T) {
 		source string
 		want   uint16
 	}{
-		"counts by channel": {mcu.ATmega328P(), "put ADMUX, 5;" + convert + "put ADMUX, 2;" + convert + "put ADMUX, 5;" + convert, 5<<6 | 1},
-		"adjusted left":     {mcu.ATmega328P(), "put ADMUX, 0x25;" + convert, 5 << 12},
-		"bandgap":           {mcu.ATmega328P(), "put ADMUX, 14;" + convert, 225},
-		"upper channel":     {mcu.ATmega32U4(), "put ADCSRB, 0x20; put ADMUX, 1;" + convert, 9 << 6},
-		"differential":      {mcu.ATmega644(), "put ADMUX, 16;" + convert, 1024 - 32},
-		"saturated":         {mcu.ATmega644(), "put ADMUX, 11;" + convert, 511},
-		"locked by ADCL":    {mcu.ATmega328P(), "put ADMUX, 1;" + convert + "lds r0, ADCL;" + convert, 1 << 6},
+		"counts by channel":     {mcu.ATmega328P(), "put ADMUX, 5;" + convert + "put ADMUX, 2;" + convert + "put ADMUX, 5;" + convert, 5<<6 | 1},
+		"adjusted left":         {mcu.ATmega328P(), "put ADMUX, 0x25;" + convert, 5 << 12},
+		"bandgap":               {mcu.ATmega328P(), "put ADMUX, 14;" + convert, 225},
+		"upper channel":         {mcu.ATmega32U4(), "put ADCSRB, 0x20; put ADMUX, 1;" + convert, 9 << 6},
+		"differential":          {mcu.ATmega644(), "put ADMUX, 16;" + convert, 1024 - 32},
+		"saturated":             {mcu.ATmega644(), "put ADMUX, 11;" + convert, 511},
+		"an output":             {mcu.ATmega328P(), "put DDRC, 1; put PORTC, 1;" + convert, 1023},
+		"started without power": {mcu.ATmega328P(), "put ADMUX, 5; put 0x64, 1;" + convert + "put 0x64, 0;" + nops(60), 0},
+		"read without power":    {mcu.ATmega328P(), "put ADMUX, 5;" + convert + "put 0x64, 1;", 0},
+		"frozen and resumed":    {mcu.ATmega328P(), "put ADMUX, 5; put ADCSRA, 0xC1; put 0x64, 1; put ADMUX, 2; put 0x64, 0;" + nops(60), 5 << 6},
+		"locked by ADCL":        {mcu.ATmega328P(), "put ADMUX, 1;" + convert + "lds r0, ADCL;" + convert, 1 << 6},
 	} {
 		chip := run(t, 1000, test.source+"lds r20, ADCL; lds r21, ADCH", on(test.model), countingADC)
 		assert.Equal(t, test.want, chip.word(20), name)
@@ -55,6 +59,31 @@ func TestSleepStartsAConversion(t *testing.T) {
 		chip := run(t, 1000, handling(adcVector, "reti")+test.source+"; sei; sleep")
 		assert.Equal(t, test.want, chip.conversions[0], name)
 	}
+}
+
+func TestPinsAndFlagsFollowTheDatasheet(t *testing.T) {
+	const acsr, didr0 = "0x50", "0x7E"
+	const bandgapAgainstADC0 = "put ADCSRB, 0x40; put DDRC, 1; put " + acsr + ", 0x53;"
+	for name, test := range map[string]struct {
+		source, register string
+		want             byte
+	}{
+		"ACI and ACO cannot be set":  {"put " + acsr + ", 0x30", acsr, 0},
+		"the comparator rises":       {bandgapAgainstADC0, acsr, 0x73},
+		"a fall is not its edge":     {bandgapAgainstADC0 + "put " + acsr + ", 0x53; put PORTC, 1", acsr, 0x43},
+		"AIN0 against AIN1":          {"put PORTD, 0x40", acsr, 0x30},
+		"DIDR0 hides a pin":          {"put PORTC, 3; put " + didr0 + ", 2", "PINC", 1},
+		"INTF0 is set by an edge":    {"put EICRA, 3; put PORTD, 4", "EIFR", 1},
+		"INTF0 is clear for a level": {"put EICRA, 3; put PORTD, 4; put EICRA, 0", "EIFR", 0},
+	} {
+		chip := run(t, 100, test.source+"; nop; lds r20, "+test.register)
+		assert.Equal(t, test.want, chip.registers(1)[0], name)
+	}
+}
+
+func TestTimer3CountsEdgesOnPD0(t *testing.T) {
+	chip := run(t, 100, "put DDRD, 1; put 0x91, 7; put PORTD, 1; put PORTD, 0; put PORTD, 1; nop; lds r20, 0x94", on(mcu.ATmega1284()))
+	assert.Equal(t, []byte{2}, chip.registers(1))
 }
 
 func TestEEPROM(t *testing.T) {

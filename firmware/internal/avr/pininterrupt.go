@@ -37,6 +37,11 @@ func (c *Chip) wirePinInterrupt(spec mcu.PinInterrupt) {
 		}
 		return c.isSet(spec.Flag)
 	}
+	c.afterWrite(func(uint64) {
+		if sense() == senseLowLevel {
+			c.unset(spec.Flag)
+		}
+	}, spec.Sense)
 	p.listen(listener{
 		pins: func() byte { return withBits(0, mask, sense() != senseLowLevel || c.isSet(spec.Enable)) },
 		edge: func(changed, levels byte, _ uint64) {

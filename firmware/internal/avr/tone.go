@@ -2,6 +2,12 @@ package avr
 
 import "github.com/vblank/vblank/firmware/internal/avr/mcu"
 
+// IsOutput reports whether the program has made a pin an output.
+func (c *Chip) IsOutput(pin mcu.Pin) bool {
+	p := c.portOf(pin)
+	return p != nil && c.data[p.ddr]&pin.Mask() != 0
+}
+
 // TonePeriod returns the period, in cycles, of the wave that a timer is set to
 // put on a pin, or zero if none is.
 func (c *Chip) TonePeriod(pin mcu.Pin) uint64 {
@@ -23,7 +29,8 @@ func (c *Chip) TonePeriod(pin mcu.Pin) uint64 {
 
 // tonePeriod goes by the buffered values, which are the ones last written.
 func (t *counter) tonePeriod(ch *channel) uint64 {
-	ticks, compare, top := t.periodTicks(t.nextTop), ch.buffer, t.nextTop
+	compare, top := ch.buffer, t.nextTop
+	ticks := t.periodTicks(top)
 	atTurn := compare == top || t.shape.dualSlope && compare == 0
 	switch {
 	case !t.ticking || compare > top:

@@ -22,10 +22,19 @@ const (
 	twiReceivedAndAcked = 0x50
 	twiReceivedLast     = 0x58
 	twiIdle             = 0xF8
+	twiAnsweredBelow    = 0x08 // an answer gives a code this much lower
 	twiPrescaler        = 0x03
 )
 
-// twi is an I²C master on a bus with no device: nothing is ever acknowledged.
+// An I2CBus is the devices that the TWI talks to. It is called as each byte ends.
+type I2CBus interface {
+	// Address starts a transfer, and reports whether a device has that address.
+	Address(address byte) (acknowledged bool)
+	Write(value byte, cycle uint64)
+	Read() byte
+}
+
+// twi is the I²C master. It hands whole bytes to the board and leaves its pins alone.
 type twi struct {
 	*twiState
 	chip     *Chip
@@ -34,7 +43,8 @@ type twi struct {
 }
 
 type twiState struct {
-	outcome byte // the status after the step under way, or the last one
+	outcome  byte // the status after the step under way if no device answers, or the last one
+	answered bool // a device acknowledged the address
 }
 
 func (c *Chip) wireTWI(spec mcu.TWI) {
@@ -43,7 +53,11 @@ func (c *Chip) wireTWI(spec mcu.TWI) {
 	c.wireInterrupt(mcu.Interrupt{Vector: spec.Vector, Flag: bitsAt(spec.Control, twiDone), Enable: bitsAt(spec.Control, twiInterrupt)}).held = true
 	c.io[spec.Status].readOnly = ^byte(twiPrescaler)
 	c.io[spec.Control].write = t.writeControl
-	c.resets = append(c.resets, func() { t.outcome, c.data[spec.Status], c.data[spec.Data] = twiIdle, twiIdle, 0xFF })
+	c.resets = append(c.resets, func() {
+		t.outcome = twiIdle
+		t.setStatus(twiIdle)
+		c.data[spec.Data] = 0xFF
+	})
 }
 
 func (t *twi) writeControl(value byte, at uint64) {
@@ -62,29 +76,36 @@ func (t *twi) writeControl(value byte, at uint64) {
 // begin starts the step that the control register asks for.
 func (t *twi) begin(control byte, at uint64) {
 	const byteAndAckBits = 9
-	bitCount, last := uint64(byteAndAckBits), t.outcome
-	switch {
-	case control&twiStop != 0:
-		t.outcome, bitCount = twiIdle, 1
-	case control&twiStart != 0 && last == twiIdle:
-		t.outcome, bitCount = twiStarted, 1
-	case control&twiStart != 0:
-		t.outcome, bitCount = twiRestarted, 1
-	case last == twiIdle:
+	if t.outcome == twiIdle && control&(twiStart|twiStop) == 0 {
 		return
-	case last <= twiRestarted && t.chip.data[t.spec.Data]&1 != 0:
-		t.outcome = twiReadUnanswered
-	case last <= twiRestarted:
-		t.outcome = twiWriteUnanswered
-	case last <= twiDataUnanswered:
-		t.outcome = twiDataUnanswered
-	case control&twiAck != 0:
-		t.outcome = twiReceivedAndAcked
-	default:
-		t.outcome = twiReceivedLast
 	}
+	bitCount := uint64(byteAndAckBits)
+	if control&(twiStart|twiStop) != 0 {
+		bitCount = 1
+	}
+	t.outcome = t.nextOutcome(control)
 	t.setStatus(twiIdle)
 	t.chip.book(t.finished, at+bitCount*t.bitCycles())
+}
+
+func (t *twi) nextOutcome(control byte) byte {
+	switch last := t.outcome; {
+	case control&twiStop != 0:
+		return twiIdle
+	case control&twiStart != 0 && last == twiIdle:
+		return twiStarted
+	case control&twiStart != 0:
+		return twiRestarted
+	case last <= twiRestarted && t.chip.data[t.spec.Data]&1 != 0:
+		return twiReadUnanswered
+	case last <= twiRestarted:
+		return twiWriteUnanswered
+	case last <= twiDataUnanswered:
+		return twiDataUnanswered
+	case control&twiAck != 0:
+		return twiReceivedAndAcked
+	}
+	return twiReceivedLast
 }
 
 func (t *twi) bitCycles() uint64 {
@@ -104,9 +125,32 @@ func (t *twi) finish(at uint64) {
 		t.begin(*control, at) // a start may wait behind the stop
 		return
 	}
-	if t.outcome >= twiReceivedAndAcked {
-		t.chip.data[t.spec.Data] = 0xFF
-	}
+	t.exchange(at)
 	t.setStatus(t.outcome)
 	*control |= twiDone
+}
+
+// exchange gives the byte that has just ended to the bus, which may change the outcome.
+func (t *twi) exchange(at uint64) {
+	var bus I2CBus
+	data := &t.chip.data[t.spec.Data]
+	switch t.outcome {
+	case twiWriteUnanswered, twiReadUnanswered:
+		t.answered = bus != nil && bus.Address(*data>>1)
+	case twiDataUnanswered:
+		if t.answered {
+			bus.Write(*data, at)
+		}
+	case twiReceivedAndAcked, twiReceivedLast:
+		*data = 0xFF
+		if t.answered {
+			*data = bus.Read()
+		}
+		return
+	default:
+		return
+	}
+	if t.answered {
+		t.outcome -= twiAnsweredBelow
+	}
 }

@@ -24,12 +24,13 @@ func ATmega32() *Model {
 		},
 		Timers: classicTimers(sfior),
 		USARTs: []USART{{A: 0x2B, B: 0x2A, C: 0x40, BaudLow: 0x29, BaudHigh: 0x40, Data: 0x2C, TransmitPin: PD1, Vector: 13}},
-		SPI:    SPI{Control: 0x2D, Vector: 12},
-		TWI:    TWI{BitRate: 0x20, Status: 0x21, Data: 0x23, Control: 0x56, Vector: 19},
+		SPI:    SPI{Control: 0x2D, Vector: 12, SelectPin: PB4},
+		TWI:    TWI{BitRate: 0x20, Status: 0x21, Data: 0x23, Control: 0x56, Vector: 19, Pins: [2]Pin{PC1, PC0}},
 		ADC: ADC{
-			Result: 0x24, Input: Bits{0x27, 0x1F}, Trigger: Bits{sfior, 0xE0}, Vector: 16,
+			Result: 0x24, Input: Bits{0x27, 0x1F}, Trigger: Bits{sfior, 0xE0}, Vector: 16, Pins: portAPins(),
 			Internal: map[byte]uint16{30: bandgap1V22, 31: 0}, Differential: portADifferential(),
 		},
+		Comparator: Comparator{Control: 0x28, FromChannels: bit(sfior, 3), PositivePin: PB2, NegativePin: PB3, Bandgap: bandgap1V22},
 		// Both are timed by 1 MHz oscillators.
 		EEPROM:   EEPROM{Control: 0x3C, WriteCycles: 16 * 8448, Vector: 17},
 		Watchdog: Watchdog{Control: 0x41, ShortestCycles: 16 * 16384},

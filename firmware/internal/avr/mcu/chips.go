@@ -16,8 +16,14 @@ func ATmega328P() *Model {
 		PinChanges:    []PinChange{pinChange(0, 3, PB0), pinChange(1, 4, PC0), pinChange(2, 5, PD0)},
 		Timers:        []Timer{timer0(14, PD4, PD6, PD5), wideTimer(1, 10, PD5, PB0, PB1, PB2), timer2(7, PB3, PD3)},
 		USARTs:        []USART{usart(0, 18, PD1)},
-		ADC:           ADC{Input: Bits{0x7C, 0x0F}, Internal: map[byte]uint16{8: roomTemp, 14: bandgap1V1, 15: 0}},
-		Omissions:     []Omission{{bit(0xB6, 5), timer2Crystal}},
+		ADC: ADC{
+			Input: Bits{0x7C, 0x0F}, Pins: []Pin{PC0, PC1, PC2, PC3, PC4, PC5},
+			Internal: map[byte]uint16{8: roomTemp, 14: bandgap1V1, 15: 0},
+		},
+		Comparator: Comparator{PositivePin: PD6, NegativePin: PD7},
+		SPI:        SPI{SelectPin: PB2},
+		TWI:        TWI{Pins: [2]Pin{PC4, PC5}},
+		Omissions:  []Omission{{bit(0xB6, 5), timer2Crystal}},
 	})
 }
 
@@ -35,18 +41,28 @@ func ATmega644() *Model {
 		PinChanges:    []PinChange{pinChange(0, 4, PA0), pinChange(1, 5, PB0), pinChange(2, 6, PC0), pinChange(3, 7, PD0)},
 		Timers:        []Timer{timer0(16, PB0, PB3, PB4), wideTimer(1, 12, PB1, PD6, PD5, PD4), timer2(9, PD7, PD6)},
 		USARTs:        []USART{usart(0, 20, PD1), usart(1, 28, PD3)},
-		ADC:           ADC{Input: Bits{0x7C, 0x1F}, Internal: map[byte]uint16{30: bandgap1V1, 31: 0}, Differential: portADifferential()},
-		Omissions:     []Omission{{bit(0xB6, 5), timer2Crystal}},
+		ADC: ADC{
+			Input: Bits{0x7C, 0x1F}, Pins: portAPins(),
+			Internal: map[byte]uint16{30: bandgap1V1, 31: 0}, Differential: portADifferential(),
+		},
+		Comparator: Comparator{PositivePin: PB2, NegativePin: PB3},
+		SPI:        SPI{SelectPin: PB4},
+		TWI:        TWI{Pins: [2]Pin{PC1, PC0}},
+		Omissions:  []Omission{{bit(0xB6, 5), timer2Crystal}},
 	})
 }
 
 // ATmega1284 returns the ATmega1284: an ATmega644 with more memory and Timer3.
 func ATmega1284() *Model {
 	m := ATmega644()
-	m.Name, m.Signature = "atmega1284", [3]byte{0x1E, 0x97, 0x06}
-	m.FlashBytes, m.RAMEnd, m.EEPROMBytes, m.RAMPZ = 128<<10, 0x40FF, 4<<10, 0x5B
+	m.Name = "atmega1284"
+	m.Signature = [3]byte{0x1E, 0x97, 0x06}
+	m.FlashBytes = 128 << 10
+	m.RAMEnd = 0x40FF
+	m.EEPROMBytes = 4 << 10
+	m.RAMPZ = 0x5B
 	m.Vectors = append(m.Vectors, "TIMER3_CAPT", "TIMER3_COMPA", "TIMER3_COMPB", "TIMER3_OVF")
-	timer3 := wideTimer(3, 31, NoPin, PB5, PB6, PB7)
+	timer3 := wideTimer(3, 31, PD0, PB5, PB6, PB7)
 	timer3.PowerOff = bit(prr1, 0)
 	m.Timers = append(m.Timers, timer3)
 	return m
@@ -76,13 +92,17 @@ func ATmega32U4() *Model {
 		USARTs:         []USART{usart(1, 25, PD3)},
 		ADC: ADC{
 			Input: Bits{0x7C, 0x1F}, UpperInputs: bit(0x7B, 5), Trigger: Bits{Mask: 0x0F},
+			Pins:     []Pin{PF0, PF1, NoPin, NoPin, PF4, PF5, PF6, PF7, PD4, PD6, PD7, PB4, PB5, PB6},
 			Internal: map[byte]uint16{30: bandgap1V1, 31: 0, 39: roomTemp},
 			Differential: []Differential{
 				{9, 1, 1, 0, 10}, {11, 1, 1, 0, 200}, {16, 1, 0, 1, 1}, {20, 4, 4, 1, 1}, {38, 1, 1, 0, 40},
 				{40, 4, 4, 0, 10}, {44, 4, 4, 1, 10}, {48, 4, 4, 0, 40}, {52, 4, 4, 1, 40}, {56, 4, 4, 0, 200}, {60, 4, 4, 1, 200},
 			},
 		},
-		USB: &USB{PLLControl: 0x49, PLLFrequency: 0x52, Vector: 10},
+		Comparator: Comparator{PositivePin: PE6, NegativePin: NoPin},
+		SPI:        SPI{SelectPin: PB0},
+		TWI:        TWI{Pins: [2]Pin{PD1, PD0}},
+		USB:        &USB{PLLControl: 0x49, PLLFrequency: 0x52, Vector: 10},
 		Omissions: []Omission{
 			{Bits{0xC3, 0xC0}, "Timer4's fault protection"},
 			{bit(0xC3, 1), "Timer4's PWM6 mode"},

@@ -18,10 +18,9 @@ func modernCore(m *Model) *Model {
 	m.SleepMode = Bits{0x53, 0x0E}
 	m.PullUpsOff = bit(0x55, 4)
 	m.PrescalerHold = bit(gtccr, 7)
-	m.SPI = SPI{Control: 0x4C, Vector: m.Vector("SPI_STC")}
-	m.TWI = TWI{BitRate: 0xB8, Status: 0xB9, Data: 0xBB, Control: 0xBC, Vector: m.Vector("TWI")}
-	m.ADC.Result, m.ADC.Trigger.Address, m.ADC.Vector = 0x78, 0x7B, m.Vector("ADC")
-	m.ADC.Trigger.Mask |= 0x07
+	m.SPI = SPI{Control: 0x4C, Vector: m.Vector("SPI_STC"), SelectPin: m.SPI.SelectPin}
+	m.TWI = TWI{BitRate: 0xB8, Status: 0xB9, Data: 0xBB, Control: 0xBC, Vector: m.Vector("TWI"), Pins: m.TWI.Pins}
+	addAnalog(m)
 	// 26,368 periods of the 8 MHz calibrated oscillator.
 	m.EEPROM = EEPROM{Control: 0x3F, WriteCycles: 2 * 26368, Vector: m.Vector("EE_READY")}
 	// 2,048 periods of the 128 kHz oscillator.
@@ -34,6 +33,23 @@ func modernCore(m *Model) *Model {
 		Omission{Bits{0x61, 0x0F}, "the system clock prescaler"},
 	)
 	return m
+}
+
+// addAnalog completes the ADC and the comparator, whose pins must already be named.
+func addAnalog(m *Model) {
+	const adcsrb, didr2, didr0, didr1 = 0x7B, 0x7D, 0x7E, 0x7F
+	m.ADC.Result = 0x78
+	m.ADC.Vector = m.Vector("ADC")
+	m.ADC.Trigger = Bits{adcsrb, m.ADC.Trigger.Mask | 0x07}
+	m.ADC.PowerOff = bit(prr0, 0)
+	m.Comparator.Control = 0x50
+	m.Comparator.FromChannels = bit(adcsrb, 6)
+	m.Comparator.Bandgap = bandgap1V1
+	m.InputSwitches = []InputSwitch{{bit(didr1, 0), m.Comparator.PositivePin}, {bit(didr1, 1), m.Comparator.NegativePin}}
+	for channel, pin := range m.ADC.Pins {
+		register := [...]uint8{didr0, didr2}[channel/8]
+		m.InputSwitches = append(m.InputSwitches, InputSwitch{bit(register, channel%8), pin})
+	}
 }
 
 const (
@@ -79,13 +95,18 @@ func narrowTimer(n, base uint8, vector int, a, b Pin) Timer {
 
 func timer0(vector int, clock, a, b Pin) Timer {
 	t := narrowTimer(0, 0x44, vector, a, b)
-	t.ClockPin, t.PrescalerReset, t.PowerOff = clock, bit(gtccr, 0), bit(prr0, 5)
+	t.ClockPin = clock
+	t.PrescalerReset = bit(gtccr, 0)
+	t.PowerOff = bit(prr0, 5)
 	return t
 }
 
 func timer2(vector int, a, b Pin) Timer {
 	t := narrowTimer(2, 0xB0, vector, a, b)
-	t.OwnPrescaler, t.ClockPin, t.PrescalerReset, t.PowerOff = true, NoPin, bit(gtccr, 1), bit(prr0, 6)
+	t.OwnPrescaler = true
+	t.ClockPin = NoPin
+	t.PrescalerReset = bit(gtccr, 1)
+	t.PowerOff = bit(prr0, 6)
 	return t
 }
 
@@ -120,6 +141,8 @@ func usart(n uint8, vector int, transmit Pin) USART {
 	base := 0xC0 + 8*n
 	return USART{base, base + 1, base + 2, base + 4, base + 5, base + 6, transmit, vector}
 }
+
+func portAPins() []Pin { return []Pin{PA0, PA1, PA2, PA3, PA4, PA5, PA6, PA7} }
 
 // portADifferential is the differential inputs of the chips with eight channels on port A.
 func portADifferential() []Differential {

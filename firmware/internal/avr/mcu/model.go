@@ -5,6 +5,7 @@
 package mcu
 
 import (
+	"cmp"
 	"fmt"
 	"math/bits"
 	"slices"
@@ -46,6 +47,8 @@ type Model struct {
 	SPI            SPI
 	TWI            TWI
 	ADC            ADC
+	Comparator     Comparator
+	InputSwitches  []InputSwitch
 	EEPROM         EEPROM
 	Watchdog       Watchdog
 	USB            *USB
@@ -79,17 +82,30 @@ type Omission struct {
 }
 
 // Named returns the chip called name, in any case. The P, A and PA variants
-// differ from the plain chip in nothing that is emulated.
+// differ from the plain chip in nothing that is emulated but their signatures.
 func Named(name string) (*Model, error) {
 	plain := func(name string) string { return strings.TrimRight(strings.ToLower(name), "pa") }
 	var names []string
 	for _, model := range All() {
 		if plain(model.Name) == plain(name) {
+			model.Signature[2] = cmp.Or(variantSignatures[strings.ToLower(name)], model.Signature[2])
 			return model, nil
 		}
 		names = append(names, model.Name)
 	}
 	return nil, fmt.Errorf("unknown chip %q: choose from %s", name, strings.Join(names, ", "))
+}
+
+// variantSignatures has the last byte, where it is not the model's.
+var variantSignatures = map[string]byte{"atmega328": 0x14, "atmega644p": 0x0A, "atmega644pa": 0x0A, "atmega1284p": 0x05}
+
+// RevertToFirstRelease leaves out what the first release did not emulate, and its
+// recordings may rely on: the ADC's power and pins, DIDR, and SPI's SS pin.
+func (m *Model) RevertToFirstRelease() {
+	m.ADC.PowerOff = Bits{}
+	m.ADC.Pins = nil
+	m.InputSwitches = nil
+	m.SPI.SelectPin = NoPin
 }
 
 // All returns every supported chip.

@@ -81,14 +81,16 @@ type USART struct {
 
 // An SPI is the serial peripheral interface. SPSR and SPDR follow Control.
 type SPI struct {
-	Control uint8
-	Vector  int
+	Control   uint8
+	Vector    int
+	SelectPin Pin // SS
 }
 
 // A TWI is the I²C interface.
 type TWI struct {
 	BitRate, Status, Data, Control uint8
 	Vector                         int
+	Pins                           [2]Pin // SDA and SCL
 }
 
 // An ADC is the analog to digital converter. ADCH and ADCSRA follow Result.
@@ -98,6 +100,8 @@ type ADC struct {
 	UpperInputs Bits // MUX5
 	Trigger     Bits
 	Vector      int
+	PowerOff    Bits
+	Pins        []Pin // by channel
 
 	// Internal gives the readings of the inputs that are not pins, at 5 V and 25 °C.
 	Internal map[byte]uint16
@@ -111,6 +115,21 @@ type Differential struct {
 	FirstInput, Inputs      byte
 	FirstPositive, Negative int
 	Gain                    int
+}
+
+// A Comparator is the analog comparator.
+type Comparator struct {
+	Control      uint8
+	FromChannels Bits // ACME
+	// Without a negative pin, that input is the bandgap.
+	PositivePin, NegativePin Pin
+	Bandgap                  uint16 // as the ADC would read it
+}
+
+// An InputSwitch is a bit that turns a pin's digital input off.
+type InputSwitch struct {
+	Off Bits
+	Pin Pin
 }
 
 // An EEPROM is the EEPROM's interface. EEDR, EEARL and EEARH follow Control.
