@@ -30,9 +30,15 @@ type Config struct {
 	// the byte received. Nil receives 0xFF.
 	OnSPI func(out byte, cycle uint64) (in byte)
 
+	// I2C is the devices on the TWI's bus. Nil acknowledges nothing.
+	I2C I2CBus
+
 	StackLimit uint16   // the end of static data, which the stack must stay above
 	HeapTop    uint16   // the address of a pointer that raises the limit, or zero
 	Wait       []uint32 // the entry points of functions that only wait
+
+	// Steady chooses the steady clock. With nil, time is exact to the cycle.
+	Steady *Steady
 
 	// Reference executes one instruction at a time, with the same results.
 	Reference bool
@@ -72,6 +78,10 @@ type Chip struct {
 	pendingStale bool
 	lap          lap
 
+	steady  *steadyClock // nil on the exact clock
+	untimed bool         // the steady clock says when the accesses of the instruction under way happen
+
+	faultHooks
 	observers []Observer
 	traps     map[uint16][]func()
 	profiler  *Profiler
@@ -91,6 +101,7 @@ type state struct {
 
 	pins        [mcu.PortCount]pinState
 	conversions [adcChannels]uint64
+	steadyState steadyState
 }
 
 // core is the CPU's state.
@@ -190,6 +201,9 @@ func (c *Chip) wire() {
 	c.wireWatchdog(c.model.Watchdog)
 	c.wireSignature()
 	c.wireOmissions()
+	if c.config.Steady != nil {
+		c.wireSteady(*c.config.Steady)
+	}
 }
 
 // The causes of a reset, as MCUSR shows them.
@@ -237,6 +251,9 @@ func (c *Chip) forgetShortcuts() {
 	for _, t := range c.timers {
 		t.landmarkAt = 0
 	}
+	if c.steady != nil {
+		c.steady.watchShared()
+	}
 	c.profiler.forgetCalls()
 	c.disturb()
 }
@@ -246,6 +263,9 @@ func (c *Chip) forgetShortcuts() {
 func (c *Chip) Run(until uint64) {
 	c.until, c.running = until, true
 	c.disturb() // the caller may have changed RAM
+	if c.steady != nil {
+		c.steady.poll.forget()
+	}
 	for {
 		c.catchUp(c.cycle)
 		if c.resetDue {
@@ -268,6 +288,14 @@ func (c *Chip) Run(until uint64) {
 
 // advance does the next thing that the CPU has to do.
 func (c *Chip) advance() {
+	if c.steady != nil {
+		c.steady.advance()
+	} else {
+		c.advanceExactly()
+	}
+}
+
+func (c *Chip) advanceExactly() {
 	switch vector := c.interruptDue(); {
 	case vector != 0:
 		c.interrupt(vector)
@@ -307,7 +335,8 @@ func (c *Chip) disturb() {
 // ends it after the current instruction.
 func (c *Chip) StopAt(cycle uint64) { c.until = min(c.until, cycle) }
 
-// Cycle returns the cycles since power-on.
+// Cycle returns the time since power-on. On the steady clock it stands still
+// while the program computes; [Chip.TrueCycles] does not.
 func (c *Chip) Cycle() uint64 { return c.cycle }
 
 // PC returns the address of the next instruction, or in a callback possibly

@@ -8,6 +8,9 @@ func (c *Chip) step() {
 	if in.trapped || len(c.observers) > 0 {
 		c.announce(in)
 	}
+	if in.alone && c.steady != nil {
+		c.steady.beforeAlone(in)
+	}
 	if in.entersWait || c.spin != notSpinning && !in.idle {
 		c.enter(in)
 	}
@@ -22,8 +25,8 @@ func (c *Chip) step() {
 		next = c.control(in.Instruction, next)
 	}
 	next &= c.program.pcMask
-	if !c.program.contains(next) && c.program.contains(c.pc) && c.firstFault(WildJump) {
-		c.fault(WildJump, byteAddress(next), "jump to 0x%04X, outside the program", byteAddress(next))
+	if next == 0 || !c.program.contains(next) {
+		c.checkJump(in.Op, next)
 	}
 	if in.closesSpin && next == in.K {
 		c.closeLap()

@@ -45,6 +45,9 @@ func (c *Chip) writesPlainly(address uint16) bool {
 
 // readRegister reads in the last cycle of the current instruction.
 func (c *Chip) readRegister(address uint8) byte {
+	if c.untimed {
+		c.steady.beforeRead(address)
+	}
 	r, at := &c.io[address], c.cycle-1
 	c.catchUp(at)
 	for _, before := range r.beforeRead {
@@ -58,6 +61,9 @@ func (c *Chip) readRegister(address uint8) byte {
 
 // writeRegister writes as the current instruction ends.
 func (c *Chip) writeRegister(address uint8, value byte) {
+	if c.untimed {
+		c.steady.beforeWrite(address)
+	}
 	r, at := &c.io[address], c.cycle
 	if c.writesPlainly(uint16(address)) {
 		c.catchUp(at - 1) // as on the fast path, an event at this very cycle comes after
@@ -93,11 +99,14 @@ func (c *Chip) writeBit(address, mask uint8, set bool) {
 	if !c.model.Classic {
 		value &^= r.flags
 	}
-	if r.port != nil {
-		r.port.writeBit(address, mask, set, c.cycle)
+	if r.port == nil {
+		c.writeRegister(address, withBits(value, mask, set))
 		return
 	}
-	c.writeRegister(address, withBits(value, mask, set))
+	if c.untimed {
+		c.steady.beforeWrite(address)
+	}
+	r.port.writeBit(address, mask, set, c.cycle)
 }
 
 // afterWrite calls a hook after each write to any register that holds one of fields.

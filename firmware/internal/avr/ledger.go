@@ -2,8 +2,8 @@ package avr
 
 import "github.com/vblank/vblank/firmware/internal/avr/mcu"
 
-// Counters say where the cycles since power-on went. Each cycle is in exactly
-// one of them.
+// Counters say where the true cycles since power-on went. Each cycle is in
+// exactly one of them.
 type Counters struct {
 	// Interrupt is by the innermost running handler, with its entry, its
 	// return and any waiting inside it. The rest are the main program's.
@@ -22,12 +22,20 @@ const maxNesting = 8
 // ledger tracks what the CPU is busy with.
 type ledger struct {
 	counters  Counters
-	chargedAt uint64 // the cycles up to here are in the counters
-	handlers  [maxNesting]handler
-	depth     uint8
-	spin      spinPhase
-	waiting   bool   // the main program is in a wait function
-	waitSP    uint16 // the stack pointer on entering it
+	chargedAt uint64 // the true cycles up to here are in the counters
+	// aheadCycles is how far the true cycles are ahead of the time. They can be
+	// behind it too, and then it wraps round.
+	aheadCycles uint64
+	handlers    [maxNesting]handler
+	activity
+}
+
+// activity decides which counter the CPU's cycles go to.
+type activity struct {
+	depth   uint8 // of handlers
+	spin    spinPhase
+	waiting bool   // the main program is in a wait function
+	waitSP  uint16 // the stack pointer on entering it
 }
 
 // A handler is an interrupt that has not returned yet.
@@ -38,6 +46,16 @@ type handler struct {
 	vector         uint8
 	awake, working bool
 	spin           spinPhase // of the code that it broke into
+}
+
+// TrueCycles returns the sum of the counters: the cycles that the instructions
+// so far take on silicon, and those of sleep. On the exact clock that is the time.
+func (c *Chip) TrueCycles() uint64 { return c.cycle + c.aheadCycles }
+
+// setTime moves the steady clock, and leaves the true cycles as they are.
+func (c *Chip) setTime(cycle uint64) {
+	c.aheadCycles += c.cycle - cycle
+	c.cycle = cycle
 }
 
 // Counters returns the totals so far.
@@ -58,8 +76,19 @@ func (c *Chip) Waiting() bool {
 // charge books the cycles since the last charge. It must come before any change
 // in what the CPU is busy with.
 func (c *Chip) charge() {
-	*c.account() += c.cycle - c.chargedAt
-	c.chargedAt = c.cycle
+	*c.account() += c.TrueCycles() - c.chargedAt
+	c.chargedAt = c.TrueCycles()
+}
+
+// repeatAccounts books again, some number of times, what the main program has
+// done since the ledger was as it was then. The caller moves the time.
+func (c *Chip) repeatAccounts(then *ledger, times uint64) {
+	c.charge()
+	c.counters.Work += times * (c.counters.Work - then.counters.Work)
+	c.counters.Spin += times * (c.counters.Spin - then.counters.Spin)
+	c.counters.Wait += times * (c.counters.Wait - then.counters.Wait)
+	c.chargedAt += times * (c.chargedAt - then.chargedAt)
+	c.aheadCycles += times * (c.aheadCycles - then.aheadCycles)
 }
 
 func (c *Chip) account() *uint64 {
@@ -138,5 +167,5 @@ func (c *Chip) unwind() {
 // abandonContexts returns to the main program's work, for a reset.
 func (c *Chip) abandonContexts() {
 	c.charge()
-	c.ledger = ledger{counters: c.counters, chargedAt: c.cycle}
+	c.ledger = ledger{counters: c.counters, chargedAt: c.chargedAt, aheadCycles: c.aheadCycles}
 }

@@ -20,6 +20,7 @@ type instruction struct {
 	entersWait bool // it begins a wait function
 	idle       bool // it is part of a spin loop
 	closesSpin bool // it jumps back to the start of one
+	inHandler  bool // the steady clock has followed a handler to it
 }
 
 // erasedFlash stands for the words after the image, through which a lost

@@ -1,0 +1,231 @@
+package avr
+
+import (
+	"github.com/vblank/vblank/firmware/internal/avr/isa"
+	"github.com/vblank/vblank/firmware/internal/avr/mcu"
+)
+
+// Steady puts a chip on the steady clock, where computing takes no time. The
+// cycle count moves on only for what every build of a program has in common:
+// sleep, accesses to peripherals, polling, long counted delays and video
+// handlers. So each interrupt finds every build at the same place in its source.
+type Steady struct {
+	// VideoVectors has bit n set if handler n shapes a picture, and so must take its true time.
+	VideoVectors uint64
+	// Speakers are the pins after whose edges even a short delay takes its time.
+	Speakers []mcu.Pin
+	// HeadStart returns how many cycles the timers run before the program goes on. It may be nil.
+	HeadStart func() uint64
+	// OnStall is told when time has to be moved on by counting cycles after all. It may be nil.
+	OnStall func()
+}
+
+// steadyClock runs the CPU in place of [Chip.advance].
+type steadyClock struct {
+	*steadyState
+	Steady
+	chip *Chip
+
+	// The time as the instruction under way began, and after what it has spent so far.
+	startedAt, now uint64
+	access         accessKind
+	writtenPort    *port // or nil
+	speakerLevels  byte  // in that port, before the write
+
+	readCycles   [0x100]uint8 // of each I/O register
+	watched      map[uint16]bool
+	marksChanged bool // the fast path has yet to learn of new marks on the program
+	poll         pollLap
+}
+
+// steadyState is the steady clock's part of a snapshot.
+type steadyState struct {
+	unpaidCycles uint64 // computed, and not yet made up for by time passing
+	pausedUntil  uint64 // only handlers deeper than pausedDepth run before this
+	pausedDepth  uint8
+	turn         turn
+	spinLap      spinLap
+	shared       sharedBytes
+	delayAt      uint16 // the delay loop that is taking its true time, or zero
+
+	started      bool // the timers have had their head start
+	blocked      bool // in a loop that only a handler can end
+	stalled      bool // the last resort was needed since the program last waited
+	justWrote    bool // the last access to a peripheral was a write
+	justSounded  bool // that write moved a speaker
+	waitedLately bool
+}
+
+func (c *Chip) wireSteady(config Steady) {
+	c.steady = &steadyClock{steadyState: &c.steadyState, Steady: config, chip: c, watched: map[uint16]bool{}}
+	c.steady.priceReads()
+	c.resets = append(c.resets, func() { c.steadyState = steadyState{started: c.steadyState.started} })
+}
+
+// TakeWaited reports whether a program on the steady clock has slept, polled a
+// clock or sat in a delay since the last call.
+func (c *Chip) TakeWaited() bool {
+	waited := c.steadyState.waitedLately
+	c.steadyState.waitedLately = false
+	return waited
+}
+
+// advance does the next thing that the CPU has to do.
+func (s *steadyClock) advance() {
+	c := s.chip
+	if s.inVideo() {
+		s.advanceVideo()
+		return
+	}
+	switch vector := s.interruptDue(); {
+	case vector != 0:
+		s.interrupt(vector)
+	case c.asleep || s.blocked:
+		s.noteWait()
+		c.cycle = c.horizon()
+	case s.paused():
+		c.setTime(min(c.horizon(), s.pausedUntil))
+	case s.awaitsLine():
+		c.setTime(min(c.horizon(), s.turn.dueBy))
+	default:
+		s.execute()
+	}
+}
+
+func (s *steadyClock) paused() bool {
+	return s.chip.cycle < s.pausedUntil && s.chip.depth <= s.pausedDepth
+}
+
+func (s *steadyClock) pause(cycles uint64) {
+	s.pausedUntil = s.now + cycles
+	s.pausedDepth = s.chip.depth
+}
+
+func (s *steadyClock) interrupt(vector uint8) {
+	c := s.chip
+	s.blocked = false
+	s.spinLap.disturbed = true
+	s.poll.forget()
+	if s.isVideo(vector) {
+		s.started = true
+		s.turn = turn{}
+		c.interrupt(vector)
+		return
+	}
+	s.now = c.cycle
+	c.interrupt(vector)
+	// Were entering free, a request that is always there would stop time.
+	s.spend(interruptEntryCycles)
+	c.setTime(s.now)
+}
+
+// execute computes up to the next instruction that may take time, and executes that.
+func (s *steadyClock) execute() {
+	c := s.chip
+	s.followHandler()
+	if !c.onReferencePath() {
+		s.publishMarks()
+		s.computed(c.runPlainStandIn(s.cyclesToStall()))
+	}
+	s.now = c.cycle
+	if !s.delay() {
+		s.step()
+	}
+	if s.unpaidCycles >= stallCycles {
+		s.breakStall()
+	}
+}
+
+// computed books cycles that took no time.
+func (s *steadyClock) computed(cycles uint64) {
+	s.chip.aheadCycles += cycles
+	s.unpaidCycles += cycles
+}
+
+// step executes one instruction, and lets only its accesses take time.
+func (s *steadyClock) step() {
+	c := s.chip
+	in, depth, before := c.program.at(c.pc), c.depth, c.TrueCycles()
+	s.startedAt = s.now
+	s.access = noAccess
+	c.lap.steadyUntil = 0 // the exact clock's way of skipping laps would move time
+	c.holdAt = never
+	c.untimed = true
+	c.stepAlone()
+	c.untimed = false
+	s.unpaidCycles += c.TrueCycles() - before
+	if in.Op == isa.SLEEP || in.Op == isa.WDR {
+		s.spend(writeCycles)
+		s.poll.forget()
+	}
+	if s.access != noAccess {
+		s.finishAccess()
+	}
+	c.setTime(s.now)
+	s.holdForSleep()
+	switch {
+	case s.access != noAccess || c.depth != depth:
+		s.spinLap.disturbed = true
+	case in.closesSpin && c.pc == in.K:
+		s.closeSpinLap()
+	}
+	if s.access == timedRead {
+		s.skipPolling()
+	}
+}
+
+// holdForSleep drops the rule that one more instruction runs after interrupts
+// are enabled, since builds differ in which one that is. Only SLEEP relies on it.
+func (s *steadyClock) holdForSleep() {
+	c := s.chip
+	justEnabled := c.holdAt != never
+	c.holdAt = 0
+	if justEnabled && c.program.at(c.pc).Op == isa.SLEEP && c.interruptRequested() {
+		c.holdAt = c.cycle
+	}
+}
+
+// spend lets time pass for the instruction under way.
+func (s *steadyClock) spend(cycles uint64) {
+	s.unpaidCycles -= min(s.unpaidCycles, cycles*cyclesPaidByOne)
+	if !s.turn.absorb(cycles) {
+		s.now += cycles
+	}
+}
+
+// noteWait is called when the program is seen to wait for time to pass.
+func (s *steadyClock) noteWait() {
+	s.waitedLately = true
+	s.stalled = false
+	s.unpaidCycles = 0
+	s.justSounded = false
+	if s.chip.asleep {
+		s.shared.forgetReads()
+	}
+}
+
+// giveHeadStart lets the timers run ahead of the program, once, so that what it
+// takes from them as a seed can be varied.
+func (s *steadyClock) giveHeadStart(pass func(cycles uint64)) {
+	const wellWithinWatchdogCycles = 16_000
+	s.started = true
+	if s.HeadStart == nil {
+		return
+	}
+	cycles := s.HeadStart()
+	if s.chip.dog.running() {
+		cycles %= wellWithinWatchdogCycles
+	}
+	pass(cycles)
+}
+
+// timersInterrupt reports whether handlers may be counting time for the main program.
+func (s *steadyClock) timersInterrupt() bool {
+	c := s.chip
+	for _, t := range c.timers {
+		if c.isBooked(t.event) && c.sreg&isa.FlagI != 0 && c.depth == 0 {
+			return true
+		}
+	}
+	return false
+}

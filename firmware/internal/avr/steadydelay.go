@@ -1,0 +1,45 @@
+package avr
+
+// minDelayCycles, half a millisecond, is where a counted delay starts to take
+// time. A shorter one is work like any other, unless it is part of a tone.
+const minDelayCycles = 8000
+
+// delay lets time pass if the CPU is at the head of a delay loop that counts,
+// and reports whether it was. The last lap is left to be executed.
+func (s *steadyClock) delay() bool {
+	c := s.chip
+	loop, found := c.countdownAtStandIn(c.pc)
+	if !found {
+		return false
+	}
+	spareCycles := c.spareLapsStandIn(loop) * loop.lapCycles
+	if spareCycles >= minDelayCycles || s.justSounded && c.depth == 0 {
+		s.delayAt = c.pc
+	}
+	switch {
+	case s.delayAt != c.pc:
+		if !c.onReferencePath() {
+			s.computed(c.skipLapsStandIn(loop, max(s.cyclesToStall(), 1)-1))
+		}
+		return false
+	case spareCycles == 0:
+		s.delayAt = 0
+		s.justSounded = false
+		return false
+	}
+	// As on the chip, an interrupt comes at the end of the lap in which it is requested.
+	cycles := c.skipLapsStandIn(loop, min(s.undisturbedCycles(), spareCycles)+loop.lapCycles-1)
+	s.noteWait()
+	s.poll.forget()
+	s.spend(cycles)
+	c.cycle += cycles
+	c.setTime(s.now)
+	return true
+}
+
+func (s *steadyClock) undisturbedCycles() uint64 {
+	if s.turn.open {
+		return max(turnCycles-min(s.turn.spentCycles, turnCycles), 1)
+	}
+	return s.chip.horizon() - s.now
+}

@@ -1,0 +1,73 @@
+package avr
+
+// Video handlers take their true time, which differs a little from build to
+// build. So that this cannot show, the rest of the program runs only at the
+// moment when a line's interrupt is requested, just before it is taken. There it
+// has a turn, during which time stands still.
+
+const (
+	// turnCycles is about what a line of a television leaves free, on average.
+	turnCycles = 256
+	// maxTurnCycles is when time moves after all, for a program that has interrupts off.
+	maxTurnCycles = 2048
+	// maxLineCycles is how long the program waits for a turn before it runs without one.
+	maxLineCycles = 2048
+)
+
+type turn struct {
+	dueBy       uint64 // when the program stops waiting for it
+	spentCycles uint64
+	open        bool
+}
+
+// absorb takes cycles from the turn, and reports whether it had room for them.
+func (t *turn) absorb(cycles uint64) bool {
+	if t.open && t.spentCycles+cycles > maxTurnCycles {
+		*t = turn{}
+	}
+	if t.open {
+		t.spentCycles += cycles
+	}
+	return t.open
+}
+
+func (s *steadyClock) isVideo(vector uint8) bool { return s.VideoVectors>>vector&1 != 0 }
+
+func (s *steadyClock) inVideo() bool {
+	for i := range s.chip.depth {
+		if s.isVideo(s.chip.handlers[i].vector) {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *steadyClock) advanceVideo() {
+	c := s.chip
+	s.followHandler()
+	s.publishMarks()
+	c.advanceExactly()
+	if c.depth == 0 {
+		c.holdAt = 0
+		s.turn = turn{dueBy: c.cycle + maxLineCycles}
+	}
+}
+
+func (s *steadyClock) awaitsLine() bool { return s.chip.depth == 0 && s.chip.cycle < s.turn.dueBy }
+
+// interruptDue returns the vector that the CPU must take now, or zero. A line's
+// interrupt first gives the program its turn.
+func (s *steadyClock) interruptDue() uint8 {
+	c := s.chip
+	vector := c.interruptDue()
+	if vector == 0 || !s.isVideo(vector) {
+		return vector
+	}
+	if s.awaitsLine() {
+		s.turn = turn{open: true}
+	}
+	if s.turn.open && s.turn.spentCycles < turnCycles && !c.asleep && !s.blocked && !s.paused() {
+		return 0
+	}
+	return vector
+}
