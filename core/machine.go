@@ -76,6 +76,8 @@ type Violation struct {
 	Name    string `json:"name"`
 	Frame   int    `json:"frame"`
 	Message string `json:"message"`
+	// Place is where in the program a fault happened, such as "draw (game.c:12)", if that is known.
+	Place string `json:"place,omitempty"`
 }
 
 func (v Violation) String() string {
@@ -97,6 +99,21 @@ type Variable struct {
 type Guide interface {
 	// Landmarks appends the landmarks of the last frame to dst.
 	Landmarks(dst []Landmark) []Landmark
+}
+
+// An IdleGuide is a [Guide] that gives no landmarks until it is started, since
+// gathering them costs speed. Its frames are the same either way.
+type IdleGuide interface {
+	Guide
+	// StartGuiding must come before the first Step or Snapshot. A second call does nothing.
+	StartGuiding()
+}
+
+// StartGuiding starts a machine's landmarks, if they need starting.
+func StartGuiding(m Machine) {
+	if guide, ok := m.(IdleGuide); ok {
+		guide.StartGuiding()
+	}
 }
 
 // Landmark is a coarse situation and how well it was reached. A fuzzer keeps

@@ -24,6 +24,15 @@ type Setup struct {
 	// A recording may hold the hash alone.
 	Image       []byte
 	ImageSHA256 string
+	// FlashData is the contents of the board's flash chip, placed at its end, and
+	// FlashDataSHA256 its hash. Here too a recording may hold the hash alone.
+	FlashData       []byte
+	FlashDataSHA256 string
+	// FlashSave is what earlier play saved on the flash chip. It travels as EEPROM does.
+	FlashSave []byte
+	// Revision is the behaviour revision under which the input was recorded. A machine
+	// keeps what that input relies on, such as where frames end. Zero is the newest.
+	Revision int
 }
 
 // ParseSetup reads a game as the command line names it: "asteroids",

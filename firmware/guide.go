@@ -6,6 +6,7 @@ import (
 
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/firmware/internal/avr"
+	"github.com/vblank/vblank/firmware/internal/snapshot"
 )
 
 // The families of landmark.
@@ -18,65 +19,98 @@ const (
 	maximizedFamily
 )
 
-// Guide is a [Machine] that is also a [core.Guide], for a fuzzer. It needs no
-// hints: its landmarks are the branches that the firmware takes, how near its
-// comparisons come, and what changes in RAM and in the picture. Its frames are
-// those of the plain machine.
-type Guide struct {
-	*Machine
-	feedback  *avr.Feedback
-	memory    memoryWatch
-	maximized []func() (int64, error)
-	before    core.Picture // of the frame before the last
-}
+// Guide is a [Machine] that is guiding already. The fuzzer needs none: it
+// calls [Machine.StartGuiding] on whatever it opens.
+type Guide struct{ *Machine }
 
-// NewGuide takes a machine over. The fuzzer will also try to raise the value of
-// each expression in maximize, as [Machine.Watch] reads it.
+// NewGuide takes a machine over, and has it [Machine.Maximize] each expression.
 func NewGuide(m *Machine, maximize ...string) (*Guide, error) {
-	g := &Guide{Machine: m, feedback: &avr.Feedback{Ignore: m.videoVectors}, memory: m.watchMemory()}
 	for _, expression := range maximize {
-		value, err := m.Watch(expression)
-		if err != nil {
+		if err := m.Maximize(expression); err != nil {
 			return nil, err
 		}
-		g.maximized = append(g.maximized, value)
 	}
+	m.StartGuiding()
+	return &Guide{m}, nil
+}
+
+// guidance is what a machine keeps for a fuzzer.
+type guidance struct {
+	maximized []func() (int64, error)
+	misfits   []error // of expressions that could not be maximized
+
+	feedback *avr.Feedback // nil until guiding starts
+	memory   memoryWatch
+	before   core.Picture // of the frame before the last
+}
+
+// Maximize has a fuzzer try to raise the value of an expression, as
+// [Machine.Watch] reads it. One that does not fit the image is an error, and is
+// also warned of if guiding starts.
+func (m *Machine) Maximize(expression string) error {
+	value, err := m.Watch(expression)
+	if err != nil {
+		m.guidance.misfits = append(m.guidance.misfits, err)
+		return err
+	}
+	m.guidance.maximized = append(m.guidance.maximized, value)
+	return nil
+}
+
+// StartGuiding implements [core.IdleGuide].
+func (m *Machine) StartGuiding() {
+	g := &m.guidance
+	if g.feedback != nil {
+		return
+	}
+	for _, err := range g.misfits {
+		m.warn("cannot maximize " + err.Error())
+	}
+	g.feedback = &avr.Feedback{Ignore: m.videoVectors}
+	g.memory = m.watchMemory()
 	m.chip.SetFeedback(g.feedback)
-	return g, nil
+	m.checks = append(m.checks, guideCheck{m})
 }
 
-// Step implements [core.Machine].
-func (g *Guide) Step(in core.Input) *core.Frame {
-	g.feedback.Clear()
-	before := g.frame.Picture
-	before.Bits = append(g.before.Bits[:0], before.Bits...)
-	g.before = before
-	frame := g.Machine.Step(in)
-	g.memory.update(g.chip.RAM())
-	return frame
+// begin takes the picture of the last frame, before the next one replaces it.
+func (g *guidance) begin(last core.Picture) {
+	if g.feedback != nil {
+		g.feedback.Clear()
+		last.Bits = append(g.before.Bits[:0], last.Bits...)
+		g.before = last
+	}
 }
 
-// Snapshot implements [core.Machine].
-func (g *Guide) Snapshot(dst []byte) []byte {
-	return g.Machine.Snapshot(append(dst, g.memory.history...))
+// A guideCheck keeps the watch on memory in step with the machine.
+type guideCheck struct{ m *Machine }
+
+func (guideCheck) powerOn() {}
+
+func (c guideCheck) finish(*core.Frame) { c.m.guidance.memory.update(c.m.chip.RAM()) }
+
+func (c guideCheck) snapshot(dst []byte) []byte { return append(dst, c.m.guidance.memory.history...) }
+
+func (c guideCheck) restore(r *snapshot.Reader) {
+	memory := &c.m.guidance.memory
+	copy(memory.history, r.Bytes(len(memory.history)))
+	memory.remember(c.m.chip.RAM())
+	c.m.frame.Picture = core.Picture{} // landmarks must not depend on what ran before
 }
 
-// Restore implements [core.Machine].
-func (g *Guide) Restore(saved []byte) error {
-	g.frame.Picture = core.Picture{} // landmarks must not depend on what ran before
-	err := g.Machine.Restore(saved[copy(g.memory.history, saved):])
-	g.memory.remember(g.chip.RAM())
-	return err
-}
-
-// Landmarks implements [core.Guide].
-func (g *Guide) Landmarks(dst []core.Landmark) []core.Landmark {
+// Landmarks implements [core.IdleGuide]. They need no hints: they are the
+// branches that the firmware takes, how near its comparisons come, and what
+// changes in RAM and in the picture.
+func (m *Machine) Landmarks(dst []core.Landmark) []core.Landmark {
+	g := &m.guidance
+	if g.feedback == nil {
+		return dst
+	}
 	marks := landmarks(dst)
 	marks.addDecisions(g.feedback)
 	marks.addMemory(&g.memory)
-	marks.addPicture(g.before, g.frame.Picture)
+	marks.addPicture(g.before, m.frame.Picture)
 	for i, maximized := range g.maximized {
-		if value, err := maximized(); err == nil && g.frame.Picture.Width > 0 {
+		if value, err := maximized(); err == nil && m.frame.Picture.Width > 0 {
 			marks.addMaximized(i, value)
 		}
 	}

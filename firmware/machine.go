@@ -11,7 +11,7 @@ import (
 	"github.com/vblank/vblank/firmware/internal/symbols"
 )
 
-// Machine is firmware on a board. It is a [core.Machine] and a [core.Inspector].
+// Machine is firmware on a board. It is a [core.Machine], a [core.Inspector] and a [core.IdleGuide].
 type Machine struct {
 	setup   core.Setup
 	spec    *core.Spec
@@ -28,6 +28,7 @@ type Machine struct {
 	seed         *pinnedSeed
 	invariants   invariants
 	warnings     warnings
+	guidance     guidance
 
 	frameNumber int
 	powered     powered
@@ -93,7 +94,10 @@ func (m *Machine) Step(in core.Input) *core.Frame {
 
 // begin applies a frame's input.
 func (m *Machine) begin(in core.Input) {
-	m.input, m.ended, m.invariants.hasNow = in, false, false
+	m.input = in
+	m.ended = false
+	m.invariants.hasNow = false
+	m.guidance.begin(m.frame.Picture)
 	m.frame = core.Frame{Violations: m.frame.Violations[:0]}
 	for i, button := range m.board.Buttons {
 		m.chip.Drive(button.Pin, !in.Buttons.Has(1<<i))

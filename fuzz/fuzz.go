@@ -122,7 +122,7 @@ func newCampaign(o Options) (*campaign, error) {
 	}
 	o.Frames, o.ShrinkFrames = cmp.Or(o.Frames, math.MaxInt64), cmp.Or(o.ShrinkFrames, DefaultShrinkFrames)
 	search, err := explore.New(explore.Config{
-		Open: o.Open, Setup: o.Setup, Workers: cmp.Or(o.Workers, runtime.GOMAXPROCS(0)),
+		Open: guided(o.Open), Setup: o.Setup, Workers: cmp.Or(o.Workers, runtime.GOMAXPROCS(0)),
 		MemoryBytes: cmp.Or(o.MemoryBytes, DefaultMemoryBytes) / 3, NoPowerCycle: o.NoPowerCycle, PlayThrough: o.PlayThrough,
 	})
 	if err != nil {
@@ -135,6 +135,17 @@ func newCampaign(o Options) (*campaign, error) {
 	}
 	c := &campaign{options: o, search: search, out: folder{dir: o.Out, open: o.Open}}
 	return c, c.out.create()
+}
+
+// guided returns an opener whose machines give landmarks.
+func guided(open core.Opener) core.Opener {
+	return func(setup core.Setup) (core.Machine, error) {
+		m, err := open(setup)
+		if err == nil {
+			core.StartGuiding(m)
+		}
+		return m, err
+	}
 }
 
 func (c *campaign) explore(ctx context.Context) error {

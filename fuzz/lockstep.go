@@ -157,6 +157,12 @@ func isBlack(picture core.Picture) bool {
 	return !slices.ContainsFunc(picture.Bits, func(pixels byte) bool { return pixels != 0 })
 }
 
+// StartGuiding implements [core.IdleGuide].
+func (l *Lockstep) StartGuiding() {
+	core.StartGuiding(l.first)
+	core.StartGuiding(l.second)
+}
+
 // Landmarks implements [core.Guide] with those of both machines.
 func (l *Lockstep) Landmarks(dst []core.Landmark) []core.Landmark {
 	for _, m := range [...]core.Machine{l.first, l.second} {

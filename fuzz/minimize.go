@@ -21,7 +21,7 @@ import (
 func Minimize(paths []string, open core.Opener) (redundant []string, err error) {
 	var spare []*coverage
 	covered := map[uint64]bool{}
-	for c := range parallel.Map(paths, 0, func(path string) *coverage { return cover(path, open) }) {
+	for c := range parallel.Map(paths, 0, func(path string) *coverage { return cover(path, guided(open)) }) {
 		switch {
 		case c.err != nil:
 			err = errors.Join(err, c.err)
