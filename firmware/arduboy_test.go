@@ -146,10 +146,10 @@ func TestArduboyWork(t *testing.T) {
 
 func TestArduboyWiringIsChecked(t *testing.T) {
 	for message, setup := range map[string]core.Setup{
-		"for a board with a television": cardSetup(t, "arduboy", keys{"wiring.sync": "PB5"}),
-		"for a board with an OLED":      cardSetup(t, "hackvision", keys{"wiring.display_reset": "PB5"}),
-		"display_command needs a pin":   cardSetup(t, "arduboy", keys{"wiring.audio2": "PD4"}),
-		"no such option":                cardSetup(t, "arduboy", keys{"video.width": "64"}),
+		"on arduboy; it is for hackvision": cardSetup(t, "arduboy", keys{"wiring.sync": "PB5"}),
+		"on hackvision; it is for arduboy": cardSetup(t, "hackvision", keys{"wiring.display_reset": "PB5"}),
+		"display_command needs a pin":      cardSetup(t, "arduboy", keys{"wiring.audio2": "PD4"}),
+		"no such option":                   cardSetup(t, "arduboy", keys{"video.width": "64"}),
 	} {
 		_, err := New(setup)
 		assert.ErrorContains(t, err, message)

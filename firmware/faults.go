@@ -19,10 +19,6 @@ const (
 	wildJump           = "wild-jump"
 	unhandledInterrupt = "unhandled-interrupt"
 	watchdogReset      = "watchdog-reset"
-	syncLost           = "sync-lost"
-	lineCount          = "line-count"
-	lineDisplaced      = "line-displaced"
-	overBudget         = "cpu-budget"
 )
 
 func faultsOf(b *board.Board) []core.Label {
@@ -34,16 +30,7 @@ func faultsOf(b *board.Board) []core.Label {
 		{Name: unhandledInterrupt, About: "an interrupt without a handler"},
 		{Name: watchdogReset, About: "the watchdog resets the chip"},
 	}
-	if b.Display == board.Television {
-		faults = append(faults,
-			core.Label{Name: syncLost, About: "sync stops after it was there"},
-			core.Label{Name: lineCount, About: "a frame has missing or extra lines"},
-			core.Label{Name: lineDisplaced, About: "a visible line starts early or late"})
-	}
-	if b.SleepsEachLine {
-		faults = append(faults, core.Label{Name: overBudget, About: "the program is awake when a visible line begins"})
-	}
-	return faults
+	return append(faults, b.Faults()...)
 }
 
 // allowFaults takes faults off the list of what the machine checks.

@@ -5,7 +5,6 @@ import (
 
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/firmware/internal/avr"
-	"github.com/vblank/vblank/firmware/internal/avr/mcu"
 	"github.com/vblank/vblank/firmware/internal/board"
 	"github.com/vblank/vblank/firmware/internal/snapshot"
 	"github.com/vblank/vblank/firmware/internal/symbols"
@@ -18,7 +17,6 @@ type Machine struct {
 	board   *board.Board
 	symbols *symbols.Table
 	chip    *avr.Chip
-	display display
 	checks  []check
 
 	videoVectors uint64 // bit n for interrupt n
@@ -50,9 +48,8 @@ type check interface {
 
 // powered is the machine's own part of what a power cycle loses.
 type powered struct {
-	rand             uint32 // the random word of the frame of power-on
-	frameCycle       uint64 // when the last frame ended
-	tone, secondTone tone
+	rand       uint32 // the random word of the frame of power-on
+	frameCycle uint64 // when the last frame ended
 	// countedFrames is how many more frames may pass without waiting before work is unknown.
 	countedFrames int
 	hasShown      bool // a picture
@@ -79,10 +76,9 @@ func (m *Machine) Step(in core.Input) *core.Frame {
 	m.run(startCycle + uint64(m.setup.TimeoutCycles))
 
 	m.frame.DurationCycles = int(m.powered.frameCycle - startCycle)
-	m.frame.Sound = m.sound()
 	m.countWork(&before)
 	m.reportChipFaults()
-	m.display.finish(&m.frame)
+	m.finishDevices()
 	m.checkInvariants()
 	for _, c := range m.checks {
 		c.finish(&m.frame)
@@ -115,7 +111,7 @@ func (m *Machine) powerOn() {
 	if m.waitsPlainly {
 		m.powered.countedFrames = trustedFrames
 	}
-	m.display.powerOn()
+	m.powerOnDevices()
 	for _, c := range m.checks {
 		c.powerOn()
 	}
@@ -137,23 +133,6 @@ func (m *Machine) run(timeoutCycle uint64) {
 	}
 }
 
-// endFrame is how the display, called by the running chip, ends the frame.
-func (m *Machine) endFrame(cycle uint64) {
-	m.ended, m.powered.frameCycle = true, max(cycle, m.powered.frameCycle)
-	m.chip.StopAt(0)
-}
-
-func (m *Machine) edge(pin mcu.Pin, high bool, cycle uint64) {
-	switch pin {
-	case m.board.Audio:
-		m.hear(&m.powered.tone, pin, high, cycle)
-	case m.board.SecondAudio:
-		m.hear(&m.powered.secondTone, pin, high, cycle)
-	default:
-		m.display.edge(pin, high, cycle)
-	}
-}
-
 func (m *Machine) convert(channel int, conversion uint64) uint16 {
 	if channel < core.Channels && m.input.ADC[channel] <= core.MaxSample {
 		return m.input.ADC[channel]
@@ -170,7 +149,7 @@ func (m *Machine) Snapshot(dst []byte) []byte {
 	for _, c := range m.checks {
 		dst = c.snapshot(dst)
 	}
-	return m.display.snapshot(m.invariants.snapshot(dst))
+	return m.snapshotDevices(m.invariants.snapshot(dst))
 }
 
 // Restore implements [core.Machine].
@@ -185,6 +164,6 @@ func (m *Machine) Restore(saved []byte) error {
 		c.restore(r)
 	}
 	m.invariants.restore(r)
-	m.display.restore(r)
+	m.restoreDevices(r)
 	return r.Close()
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/firmware/internal/avr"
-	"github.com/vblank/vblank/firmware/internal/board"
 )
 
 // A program that has not been seen to wait for a second is more likely waiting
@@ -55,7 +54,7 @@ func (m *Machine) countWork(before *avr.Counters) {
 
 	// A sleep or a named function is beyond doubt, however short. Spinning may be
 	// no more than feeding an OLED.
-	if named > 0 || spin > free/minWaitingPart && m.board.Display != board.OLED {
+	if named > 0 || spin > free/minWaitingPart && m.board.Television() != nil {
 		m.powered.countedFrames = trustedFrames
 	}
 	if m.powered.countedFrames > 0 {

@@ -1,27 +1,30 @@
 package board
 
 import (
-	"errors"
-
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/firmware/internal/avr/mcu"
+	"github.com/vblank/vblank/firmware/internal/device"
 )
 
-// Panel is the pins that control an OLED, besides those of SPI. Without a pin
-// for it, the display is always selected, or never reset.
-type Panel struct {
-	Select  mcu.Pin // low to listen
-	Command mcu.Pin // low for a command, high for data
-	Reset   mcu.Pin // low to reset
+func arduboy() *Board {
+	return arduboyWith("ssd1306", "arduboy", "Arduboy: an ATmega32u4 with a 128×64 OLED")
 }
 
-var noPanel = Panel{mcu.NoPin, mcu.NoPin, mcu.NoPin}
+func arduboySH1106() *Board {
+	return arduboyWith("sh1106", "arduboy-sh1106", "a home-made Arduboy with an SH1106 display")
+}
 
-func arduboy() *Board {
+func arduboySSD1309() *Board {
+	return arduboyWith("ssd1309", "arduboy-ssd1309", "a home-made Arduboy with an SSD1309 display")
+}
+
+func arduboyWith(controller, name, about string) *Board {
 	return &Board{
-		Name: "arduboy", About: "Arduboy: an ATmega32u4 with a 128×64 OLED",
-		Chip: mcu.ATmega32U4(), Display: OLED, Panel: Panel{Select: mcu.PD6, Command: mcu.PD4, Reset: mcu.PD7},
-		Sync: mcu.NoPin, Video: mcu.NoPin, Audio: mcu.PC6, SecondAudio: mcu.PC7,
+		Name: name, About: about, Chip: mcu.ATmega32U4(),
+		Devices: []device.Device{
+			&device.SPIDisplay{Screen: device.Screen{Controller: controller}, Select: mcu.PD6, Command: mcu.PD4, Reset: mcu.PD7},
+			&device.Speaker{Pins: [2]mcu.Pin{mcu.PC6, mcu.PC7}, HearsBeeps: true},
+		},
 		Buttons: []Button{
 			{"up", mcu.PF7}, {"down", mcu.PF4}, {"left", mcu.PF5}, {"right", mcu.PF6}, {"a", mcu.PE6}, {"b", mcu.PB4},
 		},
@@ -29,17 +32,4 @@ func arduboy() *Board {
 		TimeoutCycles: core.ClockHz / 4,
 		WaitFunctions: []string{"Arduboy2Base::nextFrame", "Arduboy::nextFrame", "delay"},
 	}
-}
-
-// checkPanel finds wires that belong to the other kind of display.
-func (b *Board) checkPanel() error {
-	switch {
-	case b.Display != OLED && b.Panel != noPanel:
-		return errors.New("wiring: display_select, display_command and display_reset are for a board with an OLED")
-	case b.Display == OLED && (b.Sync != mcu.NoPin || b.Video != mcu.NoPin):
-		return errors.New("wiring: sync and video are for a board with a television")
-	case b.Display == OLED && b.Panel.Command == mcu.NoPin:
-		return errors.New("wiring: display_command needs a pin of its own")
-	}
-	return nil
 }

@@ -8,26 +8,14 @@ import (
 
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/firmware/internal/avr/mcu"
-	"github.com/vblank/vblank/firmware/internal/composite"
-)
-
-// A Display is a kind of screen.
-type Display int
-
-// The kinds of screen.
-const (
-	Television Display = iota // composite video on the Sync and Video pins
-	OLED                      // an SSD1306 on SPI and the Panel pins
+	"github.com/vblank/vblank/firmware/internal/device"
 )
 
 // A Board is a console's hardware.
 type Board struct {
 	Name, About string
 	Chip        *mcu.Model
-	Display     Display
-	// These pins are mcu.NoPin where the board has none.
-	Sync, Video, Audio, SecondAudio mcu.Pin
-	Panel                           Panel
+	Devices     []device.Device
 
 	Buttons []Button
 	Sensors []core.Sensor
@@ -36,21 +24,52 @@ type Board struct {
 
 	// TimeoutCycles ends a frame that the display does not.
 	TimeoutCycles int
-	Decoding      composite.Config
-	// Lines is the length that every field must have; 0 takes it from the first ones.
-	Lines int
 	// VideoInterrupts names the vectors whose time belongs to the display.
 	VideoInterrupts []string
-	// SleepsEachLine is set where programs keep their lines steady by being
-	// asleep when each begins.
-	SleepsEachLine bool
 	// WaitFunctions are those of the board's usual libraries.
 	WaitFunctions []string
 }
 
-// outputs returns the pins that lead to the display and the speaker.
-func (b *Board) outputs() []*mcu.Pin {
-	return []*mcu.Pin{&b.Sync, &b.Video, &b.Audio, &b.SecondAudio, &b.Panel.Select, &b.Panel.Command, &b.Panel.Reset}
+// Find returns the board's device of one type, or nil.
+func Find[D device.Device](b *Board) (found D) {
+	for _, d := range b.Devices {
+		if match, ok := d.(D); ok {
+			return match
+		}
+	}
+	return found
+}
+
+// Television returns nil if the board has a display controller instead.
+func (b *Board) Television() *device.Television { return Find[*device.Television](b) }
+
+// Faults lists those of the board's devices.
+func (b *Board) Faults() []core.Label {
+	var faults []core.Label
+	for _, d := range b.Devices {
+		faults = append(faults, d.Faults()...)
+	}
+	return faults
+}
+
+func (b *Board) wires() []device.Wire {
+	var wires []device.Wire
+	for _, d := range b.Devices {
+		wires = append(wires, d.Wires()...)
+	}
+	return wires
+}
+
+// pins returns the pins of all devices and buttons, to be read or changed.
+func (b *Board) pins() []*mcu.Pin {
+	var pins []*mcu.Pin
+	for _, wire := range b.wires() {
+		pins = append(pins, wire.Pin)
+	}
+	for i := range b.Buttons {
+		pins = append(pins, &b.Buttons[i].Pin)
+	}
+	return pins
 }
 
 // A Button pulls its pin low while it is held, and leaves it high otherwise.
@@ -59,9 +78,9 @@ type Button struct {
 	Pin  mcu.Pin
 }
 
-// All returns the boards, each a copy that the caller may change.
+// All returns the boards, each a copy that the caller may change and connect.
 func All() []*Board {
-	return []*Board{hackvision(), cornell32(), cornell644(), cornell1284(), arduboy()}
+	return []*Board{hackvision(), cornell32(), cornell644(), cornell1284(), arduboy(), arduboySH1106(), arduboySSD1309()}
 }
 
 // Named returns a copy of one board.

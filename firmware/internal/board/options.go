@@ -11,13 +11,11 @@ import (
 
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/firmware/internal/avr/mcu"
-	"github.com/vblank/vblank/firmware/internal/composite"
+	"github.com/vblank/vblank/firmware/internal/device"
 )
 
 // none is the pin or channel of something that is not connected.
 const none = "none"
-
-var errUnknownOption = errors.New("no such option")
 
 // An input's name is a word in scripts and a column in CSV, beside the reserved ones.
 var (
@@ -63,28 +61,52 @@ func (w rewiring) set(key, value string) (err error) {
 	switch key {
 	case "wiring.chip":
 		w.Chip, err = mcu.Named(value)
-	case "wiring.sync":
-		w.Sync, err = w.takePin(key, value)
-	case "wiring.video":
-		w.Video, err = w.takePin(key, value)
-	case "wiring.audio":
-		w.Audio, err = w.takePin(key, value)
-	case "wiring.audio2":
-		w.SecondAudio, err = w.takePin(key, value)
-	case "wiring.display_select":
-		w.Panel.Select, err = w.takePin(key, value)
-	case "wiring.display_command":
-		w.Panel.Command, err = w.takePin(key, value)
-	case "wiring.display_reset":
-		w.Panel.Reset, err = w.takePin(key, value)
 	case "wiring.ground":
 		err = w.ground(key, List(value))
 	case "video.interrupts":
 		w.VideoInterrupts = List(value)
 	default:
-		err = w.setDecoding(key, value)
+		err = w.setDevice(key, value)
 	}
 	return err
+}
+
+func (w rewiring) setDevice(key, value string) error {
+	if wires := w.wiresOf(key); len(wires) > 0 {
+		pin, err := w.takePin(key, value)
+		for _, wire := range wires {
+			*wire.Pin = mcu.NoPin
+		}
+		*wires[0].Pin = pin
+		return err
+	}
+	if err := w.offer(key, value); !errors.Is(err, device.ErrUnknownOption) {
+		return err
+	}
+	owners := slices.DeleteFunc(All(), func(b *Board) bool {
+		return len(b.wiresOf(key)) == 0 && errors.Is(b.offer(key, value), device.ErrUnknownOption)
+	})
+	switch {
+	case len(owners) == 0:
+		return device.ErrUnknownOption
+	case value == none && len(owners[0].wiresOf(key)) > 0:
+		return nil // what the board lacks is not connected
+	}
+	return fmt.Errorf("%w on %s; it is for %s", device.ErrUnknownOption, w.Name, Names(owners))
+}
+
+func (b *Board) wiresOf(key string) []device.Wire {
+	return slices.DeleteFunc(b.wires(), func(wire device.Wire) bool { return "wiring."+wire.Key != key })
+}
+
+// offer gives an option to the first device that knows it.
+func (b *Board) offer(key, value string) error {
+	for _, d := range b.Devices {
+		if err := d.Set(key, value); !errors.Is(err, device.ErrUnknownOption) {
+			return err
+		}
+	}
+	return device.ErrUnknownOption
 }
 
 func (w rewiring) take(key, resource string) error {
@@ -103,14 +125,9 @@ func (w rewiring) takePin(key, name string) (mcu.Pin, error) {
 	if err != nil {
 		return mcu.NoPin, err
 	}
-	for _, output := range w.outputs() {
-		if *output == pin {
-			*output = mcu.NoPin
-		}
-	}
-	for i := range w.Buttons {
-		if w.Buttons[i].Pin == pin {
-			w.Buttons[i].Pin = mcu.NoPin
+	for _, used := range w.pins() {
+		if *used == pin {
+			*used = mcu.NoPin
 		}
 	}
 	return pin, w.take(key, pin.String())
@@ -154,36 +171,14 @@ func (w rewiring) setSensor(key, name, value string) error {
 	return w.take(key, fmt.Sprint("ADC", channel))
 }
 
-func (b *Board) setDecoding(key, value string) error {
-	const lineCycles = 1024
-	setting, ok := map[string]struct {
-		field *int
-		limit int
-	}{
-		"video.width":            {&b.Decoding.Width, composite.MaxWidth},
-		"video.height":           {&b.Decoding.Height, composite.MaxLines},
-		"video.first_line":       {&b.Decoding.FirstLine, composite.MaxLines},
-		"video.lines_per_row":    {&b.Decoding.LinesPerRow, composite.MaxLines},
-		"video.lines":            {&b.Lines, composite.MaxLines},
-		"video.start_cycles":     {&b.Decoding.StartCycles, lineCycles},
-		"video.pixel_cycles":     {&b.Decoding.PixelCycles, lineCycles},
-		"video.tolerance_cycles": {&b.Decoding.ToleranceCycles, lineCycles},
-	}[key]
-	if !ok || b.Display != Television {
-		return errUnknownOption
-	}
-	n, err := strconv.Atoi(value)
-	if err != nil || n < 1 || n > setting.limit {
-		return fmt.Errorf("%s is not a number from 1 to %d", value, setting.limit)
-	}
-	*setting.field = n
-	return nil
-}
-
 // check finds what is wrong with the options as a whole.
 func (b *Board) check() error {
 	b.Buttons = slices.DeleteFunc(b.Buttons, func(button Button) bool { return button.Pin == mcu.NoPin })
-	return errors.Join(b.checkInputs(), b.checkPins(), b.checkVideo(), b.checkPanel())
+	errs := []error{b.checkInputs(), b.checkPins(), b.checkVideoInterrupts()}
+	for _, d := range b.Devices {
+		errs = append(errs, d.Check())
+	}
+	return errors.Join(errs...)
 }
 
 func (b *Board) checkInputs() error {
@@ -207,35 +202,19 @@ func (b *Board) checkInputs() error {
 
 // checkPins matters after a change of chip.
 func (b *Board) checkPins() error {
-	var pins []mcu.Pin
-	for _, output := range b.outputs() {
-		pins = append(pins, *output)
-	}
-	for _, button := range b.Buttons {
-		pins = append(pins, button.Pin)
-	}
-	for _, pin := range pins {
-		if _, err := b.Chip.Pin(pin.String()); err != nil && pin != mcu.NoPin {
+	for _, pin := range b.pins() {
+		if _, err := b.Chip.Pin(pin.String()); err != nil && *pin != mcu.NoPin {
 			return fmt.Errorf("wiring: %w", err)
 		}
 	}
 	return nil
 }
 
-func (b *Board) checkVideo() error {
+func (b *Board) checkVideoInterrupts() error {
 	for _, name := range b.VideoInterrupts {
 		if b.Chip.Vector(name) < 0 {
 			return fmt.Errorf("video.interrupts: the %s has no interrupt %q", b.Chip.Name, name)
 		}
-	}
-	d := b.Decoding
-	switch {
-	case b.Display == Television && (b.Sync == mcu.NoPin || b.Video == mcu.NoPin):
-		return errors.New("wiring: sync and video each need a pin of their own")
-	case d.PixelCycles > 0 && min(d.StartCycles, d.Width, d.Height, d.FirstLine) == 0:
-		return errors.New("video.pixel_cycles needs start_cycles, width, first_line and height too")
-	case d.PixelCycles == 0 && d.StartCycles > 0:
-		return errors.New("video.start_cycles needs pixel_cycles too")
 	}
 	return nil
 }

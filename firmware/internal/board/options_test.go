@@ -8,6 +8,7 @@ import (
 
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/firmware/internal/avr/mcu"
+	"github.com/vblank/vblank/firmware/internal/device"
 )
 
 type options = map[string]string
@@ -32,13 +33,13 @@ func TestRewiring(t *testing.T) {
 	assert.Equal(t, []Button{{"left", mcu.PD2}, {"right", mcu.PD3}, {"down", mcu.PD5}, {"paddle_fire2", mcu.PD1}, {"start", mcu.PB2}}, b.Buttons)
 	assert.Equal(t, []core.Sensor{sensor("paddle2", 2), sensor("wheel", 3)}, b.Sensors)
 	assert.Equal(t, []mcu.Pin{mcu.PB4}, b.Grounded)
-	assert.Equal(t, 100, b.Decoding.Width)
+	assert.Equal(t, 100, b.Television().Decoding.Width)
 }
 
 func TestChipIsChangedBeforePinsAreChecked(t *testing.T) {
 	b := hackvision()
 	require.NoError(t, b.Configure(options{"wiring.audio": "PA0", "wiring.chip": "atmega1284"}))
-	assert.Equal(t, mcu.PA0, b.Audio)
+	assert.Equal(t, mcu.PA0, Find[*device.Speaker](b).Pins[0])
 }
 
 func TestBadOptions(t *testing.T) {

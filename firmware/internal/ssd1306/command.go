@@ -12,6 +12,8 @@ const (
 	scrollLeft     = 0x27
 	scrollUpRight  = 0x29
 	scrollUpLeft   = 0x2A
+	shiftRight     = 0x2C
+	shiftLeft      = 0x2D
 	startScrolling = 0x2F
 	setStartLine   = 0x40
 	setContrast    = 0x81
@@ -21,6 +23,7 @@ const (
 	setAllLit      = 0xA4
 	setInverted    = 0xA6
 	setMultiplex   = 0xA8
+	setConverter   = 0xAD
 	setOn          = 0xAE
 	setPage        = 0xB0
 	setScan        = 0xC0
@@ -30,29 +33,44 @@ const (
 	setPrecharge   = 0xD9
 	setPins        = 0xDA
 	setDeselect    = 0xDB
+	setGPIO        = 0xDC
+	setLock        = 0xFD
 )
 
-const maxArguments = 6
+const maxArguments = 7
 
-// arguments is how many bytes follow each command.
-var arguments = [256]uint8{
-	setMode: 1, setColumns: 2, setPages: 2, setFade: 1,
-	scrollRight: 6, scrollLeft: 6, scrollUpRight: 5, scrollUpLeft: 5, setScrollArea: 2,
-	setContrast: 1, setChargePump: 1, setMultiplex: 1, setOffset: 1,
-	setClock: 1, setZoom: 1, setPrecharge: 1, setPins: 1, setDeselect: 1,
+// arguments is how many bytes follow each command, on each model.
+var arguments = [...][256]uint8{
+	SSD1306: {
+		setMode: 1, setColumns: 2, setPages: 2, setFade: 1,
+		scrollRight: 6, scrollLeft: 6, scrollUpRight: 5, scrollUpLeft: 5, setScrollArea: 2,
+		setContrast: 1, setChargePump: 1, setMultiplex: 1, setOffset: 1,
+		setClock: 1, setZoom: 1, setPrecharge: 1, setPins: 1, setDeselect: 1,
+	},
+	SSD1309: {
+		setMode: 1, setColumns: 2, setPages: 2,
+		scrollRight: 7, scrollLeft: 7, scrollUpRight: 7, scrollUpLeft: 7, shiftRight: 7, shiftLeft: 7, setScrollArea: 2,
+		setContrast: 1, setMultiplex: 1, setOffset: 1,
+		setClock: 1, setPrecharge: 1, setPins: 1, setDeselect: 1, setGPIO: 1, setLock: 1,
+	},
+	SH1106: {
+		setContrast: 1, setConverter: 1, setMultiplex: 1, setOffset: 1,
+		setClock: 1, setPrecharge: 1, setPins: 1, setDeselect: 1,
+	},
 }
 
 // Command takes a byte sent with the data/command pin low. Codes that the
 // datasheet does not list do nothing.
 func (c *Controller) Command(value byte) {
+	c.endRow()
 	c.command[c.commandLength] = value
 	code := c.command[0]
-	if c.commandLength < arguments[code] {
+	if c.commandLength < arguments[c.model][code] {
 		c.commandLength++
 		return
 	}
 	c.commandLength = 0
-	if arguments[code] == 0 {
+	if arguments[c.model][code] == 0 {
 		c.obey(code)
 	} else {
 		c.configure(code, c.command[1], c.command[2])
@@ -65,6 +83,8 @@ func (c *Controller) obey(code byte) {
 	switch {
 	case code&^0x0F == setColumnLow:
 		c.column.at = c.column.at&0xF0 | code&0x0F
+	case code&^0x0F == setColumnHigh && c.model == SH1106:
+		c.column.at = code<<4 | c.column.at&0x0F
 	case code&^0x0F == setColumnHigh:
 		c.column.at = (code<<4 | c.column.at&0x0F) % Width
 	case code&^(Pages-1) == setPage:
@@ -81,7 +101,7 @@ func (c *Controller) obey(code byte) {
 		c.on = code&1 != 0
 	case code&^8 == setScan:
 		c.scanReversed = code&8 != 0
-	case code == startScrolling:
+	case code == startScrolling && c.model != SH1106:
 		c.animated = true
 	}
 }
@@ -105,9 +125,14 @@ func (c *Controller) configure(code, first, second byte) {
 	case setOffset:
 		c.offset = first % Height
 	case setPins:
-		c.sequentialPins, c.swappedPins = first&0x10 == 0, first&0x20 != 0
+		c.sequentialPins = first&0x10 == 0
+		c.swappedPins = first&0x20 != 0
 	case setChargePump:
 		c.pumping = first&0x04 != 0
+	case setConverter:
+		c.pumping = first&0x01 != 0
+	case shiftRight, shiftLeft:
+		c.animated = true
 	case setFade:
 		c.animated = c.animated || first&0x20 != 0
 	case setZoom:

@@ -13,6 +13,11 @@ import (
 
 type display struct{ Controller }
 
+func (d *display) atOrigin() bool {
+	cell, _, _ := d.Run()
+	return cell == 0
+}
+
 // upright returns a display that is on, with RAM's origin at the top left.
 func upright(commands ...byte) *display {
 	d := &display{}
@@ -29,7 +34,7 @@ func (d *display) send(commands ...byte) *display {
 
 func (d *display) write(data ...byte) *display {
 	for _, value := range data {
-		d.Data(value)
+		d.Data([]byte{value})
 	}
 	return d
 }
@@ -142,9 +147,9 @@ func TestArgumentsAreNotCommands(t *testing.T) {
 
 func TestResetKeepsOnlyRAM(t *testing.T) {
 	d := upright(0x8D, 0x14, 0xA7, 0x2F, 0x50).write(1).send(0x81)
-	require.True(t, d.Pumping() && d.Animated() && !d.AtOrigin())
+	require.True(t, d.Powered() && d.Animated() && !d.atOrigin())
 	d.Reset()
-	assert.False(t, d.On() || d.Pumping() || d.Animated() || !d.AtOrigin())
+	assert.False(t, d.On() || d.Powered() || d.Animated() || !d.atOrigin())
 	assert.Equal(t, points(0, 63), d.send(0xAF).lit())
 }
 
@@ -165,6 +170,6 @@ func TestAnyScreenfulIsShownPixelForPixel(t *testing.T) {
 			want[i/8] |= data[y/8*Width+x] >> (y % 8) & 1 << (7 - x%8)
 		}
 		require.Equal(t, want, panel)
-		require.True(t, d.AtOrigin())
+		require.True(t, d.atOrigin())
 	})
 }

@@ -1,13 +1,35 @@
-package firmware
+package device
 
 import (
 	"cmp"
 	"fmt"
 	"slices"
 
+	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/firmware/internal/avr"
 	"github.com/vblank/vblank/firmware/internal/composite"
 )
+
+// The television's faults. Recordings hold their names.
+const (
+	syncLost      = "sync-lost"
+	lineCount     = "line-count"
+	lineDisplaced = "line-displaced"
+	overBudget    = "cpu-budget"
+)
+
+// Faults implements [Device].
+func (t *Television) Faults() []core.Label {
+	faults := []core.Label{
+		{Name: syncLost, About: "sync stops after it was there"},
+		{Name: lineCount, About: "a frame has missing or extra lines"},
+		{Name: lineDisplaced, About: "a visible line starts early or late"},
+	}
+	if t.SleepsEachLine {
+		faults = append(faults, core.Label{Name: overBudget, About: "the program is awake when a visible line begins"})
+	}
+	return faults
+}
 
 const (
 	// A signal is not judged until this many whole fields have let it settle.
@@ -36,27 +58,27 @@ func standardOf(lines int) string {
 }
 
 // checkSignal judges a frame that timed out.
-func (t *television) checkSignal() {
-	if t.decoder.HasSignal(t.powered.frameCycle) {
+func (t *Television) checkSignal() {
+	if t.decoder.HasSignal(t.host.FrameCycle()) {
 		return
 	}
 	if t.lock.fields == settlingFields {
-		t.fault(syncLost, "vertical sync has stopped; the program is in %s", t.symbols.Describe(t.chip.PC()))
+		t.host.Fault(syncLost, "vertical sync has stopped; the program is in %s", t.host.Describe(t.host.Chip.PC()))
 	}
 	t.lock = lock{}
 }
 
-func (t *television) checkField(f *composite.Field) {
+func (t *Television) checkField(f *composite.Field) {
 	settled := t.lock.fields == settlingFields
 	if f.Lines == 0 || f.GapCycles > maxGapLines*f.LineCycles {
 		if settled {
-			t.fault(syncLost, "sync pulses stopped for a while%s", t.blame(t.longestWait()))
+			t.host.Fault(syncLost, "sync pulses stopped for a while%s", t.blame(t.longestWait()))
 		}
 		t.lock = lock{}
 		return
 	}
 	t.learn(f.Lines)
-	if t.board.SleepsEachLine {
+	if t.SleepsEachLine {
 		t.checkSleep(f)
 	}
 	if settled {
@@ -67,68 +89,76 @@ func (t *television) checkField(f *composite.Field) {
 
 // learn takes the normal length from the first fields of a standard, so that a
 // fault does not become normal by lasting.
-func (t *television) learn(lines int) {
-	l, standard := &t.lock, standardOf(lines)
+func (t *Television) learn(lines int) {
+	l := &t.lock
+	standard := standardOf(lines)
 	isNew := standard != "" && standard != standardOf(l.normalLines)
 	if isNew && (lines == l.lastLines || l.normalLines != 0) {
 		l.normalLines = lines
 	}
-	l.lastLines, l.fields = lines, min(l.fields+1, settlingFields)
+	l.lastLines = lines
+	l.fields = min(l.fields+1, settlingFields)
 }
 
-func (t *television) checkLength(f *composite.Field) {
-	switch normal := cmp.Or(t.board.Lines, t.lock.normalLines); {
+func (t *Television) checkLength(f *composite.Field) {
+	switch normal := cmp.Or(t.Lines, t.lock.normalLines); {
 	case normal != 0 && f.Lines != normal:
-		t.fault(lineCount, "the frame has %d lines instead of %d%s", f.Lines, normal, t.blame(t.longestWait()))
+		t.host.Fault(lineCount, "the frame has %d lines instead of %d%s", f.Lines, normal, t.blame(t.longestWait()))
 	case normal == 0 && standardOf(f.Lines) == "":
-		t.fault(lineCount, "the frame has %d lines, which is neither NTSC nor PAL", f.Lines)
+		t.host.Fault(lineCount, "the frame has %d lines, which is neither NTSC nor PAL", f.Lines)
 	}
 }
 
-func (t *television) checkDisplacement(d composite.Displacement) {
+func (t *Television) checkDisplacement(d composite.Displacement) {
 	if d.ByCycles < 0 {
-		t.fault(lineDisplaced, "line %d starts %d cycles early", d.Line, -d.ByCycles)
+		t.host.Fault(lineDisplaced, "line %d starts %d cycles early", d.Line, -d.ByCycles)
 	} else if d.ByCycles > 0 {
-		late := slices.IndexFunc(t.chip.Output().Interrupts, func(in avr.Interrupt) bool {
+		late := slices.IndexFunc(t.host.Chip.Output().Interrupts, func(in avr.Interrupt) bool {
 			return in.Start <= d.Cycle && d.Cycle < in.End
 		})
-		t.fault(lineDisplaced, "line %d starts %d cycles late%s", d.Line, d.ByCycles, t.blame(late))
+		t.host.Fault(lineDisplaced, "line %d starts %d cycles late%s", d.Line, d.ByCycles, t.blame(late))
 	}
 }
 
 // checkSleep finds visible lines that began while the program was awake. Those
 // before it first sleeps through one are start-up, which has no budget.
-func (t *television) checkSleep(f *composite.Field) {
+func (t *Television) checkSleep(f *composite.Field) {
 	var first avr.Interrupt
-	awake, sleptAt := 0, uint64(0)
-	for _, in := range t.chip.Output().Interrupts {
+	var sleptAt uint64
+	awake := 0
+	for _, in := range t.host.Chip.Output().Interrupts {
 		switch {
 		case !t.drawsLine(in, f):
 		case !in.Awake:
-			t.lock.hasSlept, sleptAt = true, in.Start
+			t.lock.hasSlept = true
+			sleptAt = in.Start
 		case in.Start < sleptAt:
 			// This handler enclosed the line's own, and did the sleeping for the program.
 		case t.lock.hasSlept:
-			if awake++; awake == 1 {
+			if awake == 0 {
 				first = in
 			}
+			awake++
 		}
 	}
 	if awake > 0 {
-		t.fault(overBudget, "the program was awake for %d of the visible lines, first in %s", awake, t.symbols.Describe(first.PC))
+		t.host.Fault(overBudget, "the program was awake for %d of the visible lines, first in %s", awake, t.host.Describe(first.PC))
 	}
 }
 
 // longestWait returns the index of the video interrupt that came longest after
 // the one before it, or -1 if none was held up for half a line.
-func (t *television) longestWait() int {
-	index, longest, last := -1, uint64(3*1024/2), uint64(0)
-	for i, in := range t.chip.Output().Interrupts {
-		if !t.isVideo(in.Vector) {
+func (t *Television) longestWait() int {
+	var last uint64
+	longest := uint64(3 * 1024 / 2)
+	index := -1
+	for i, in := range t.host.Chip.Output().Interrupts {
+		if !t.host.IsVideo(in.Vector) {
 			continue
 		}
 		if last != 0 && in.Start > last+longest {
-			index, longest = i, in.Start-last
+			index = i
+			longest = in.Start - last
 		}
 		last = in.Start
 	}
@@ -137,15 +167,15 @@ func (t *television) longestWait() int {
 
 // blame says what held up one of the frame's interrupts: the handler that it
 // had to wait for, or the code that let it in at last.
-func (t *television) blame(index int) string {
+func (t *Television) blame(index int) string {
 	const oneInstructionCycles = 5 // the main program gets one between two handlers
-	interrupts := t.chip.Output().Interrupts
+	interrupts := t.host.Chip.Output().Interrupts
 	if index < 1 {
 		return ""
 	}
 	before, late := interrupts[index-1], interrupts[index]
 	if before.End+oneInstructionCycles >= late.Start {
-		return fmt.Sprintf(", after the %s interrupt took %d cycles", t.board.Chip.Vectors[before.Vector], before.End-before.Start)
+		return fmt.Sprintf(", after the %s interrupt took %d cycles", t.host.config.Model.Vectors[before.Vector], before.End-before.Start)
 	}
-	return ", with the program in " + t.symbols.Describe(late.PC)
+	return ", with the program in " + t.host.Describe(late.PC)
 }

@@ -1,0 +1,170 @@
+package device
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/vblank/vblank/core"
+	"github.com/vblank/vblank/firmware/internal/snapshot"
+	"github.com/vblank/vblank/firmware/internal/ssd1306"
+)
+
+// A controller is the chip behind a panel. Its RAM is made of cells, each a byte
+// that holds eight pixels of a column, numbered from the top left by rows.
+type controller interface {
+	powerOn()
+	Reset()
+	Command(value byte)
+	// Data takes no more bytes than the next run has.
+	Data(values []byte)
+	nextRun() run
+	cellCount() int
+	On() bool
+	// picture is valid until the next call.
+	picture() core.Picture
+	// review tells the machine what the user should know of how the chip was driven.
+	review(Machine)
+	snapshot(dst []byte) []byte
+	restore(r *snapshot.Reader)
+}
+
+var controllers = map[string]func() controller{
+	"ssd1306": func() controller { return &oled{model: ssd1306.SSD1306} },
+	"ssd1309": func() controller { return &oled{model: ssd1306.SSD1309} },
+	"sh1106":  func() controller { return &oled{model: ssd1306.SH1106} },
+	"pcd8544": func() controller { return &pcd8544{} },
+}
+
+// A run is the cells that data goes to until the controller's pointer jumps.
+type run struct {
+	cell   int // the next one
+	stride int // to the one after, or 0 if the run lies outside the panel
+	length int
+}
+
+// A Screen is what displays share, whichever bus they are on: a controller, and
+// the rule that divides its data into pictures.
+type Screen struct {
+	plain
+	// Controller names the chip, as the option wiring.display does.
+	Controller string
+
+	host       *Host
+	controller controller
+	framer     framer
+	screenState
+
+	// Bytes that cannot end a picture wait in the queue, to be taken together.
+	queue      []byte
+	spareBytes int
+}
+
+type screenState struct {
+	run       run    // what is left of the one under way
+	dataCycle uint64 // of the latest byte
+	wasOn     bool   // since power-on
+}
+
+// Set implements [Device].
+func (s *Screen) Set(key, value string) error {
+	if key != "wiring.display" {
+		return ErrUnknownOption
+	}
+	s.Controller = strings.ToLower(value)
+	if controllers[s.Controller] == nil {
+		return fmt.Errorf("unknown display controller %q; choose from %s", value, strings.Join(slices.Sorted(maps.Keys(controllers)), ", "))
+	}
+	return nil
+}
+
+func (s *Screen) connect(host *Host) {
+	s.host = host
+	s.controller = controllers[s.Controller]()
+	s.framer = &screenfulFramer{cellCount: s.controller.cellCount()}
+	s.queue = make([]byte, 0, s.controller.cellCount())
+}
+
+// PowerOn implements [Device].
+func (s *Screen) PowerOn() {
+	s.flush()
+	s.screenState = screenState{}
+	s.controller.powerOn()
+	s.framer.powerOn()
+}
+
+func (s *Screen) reset() {
+	s.flush()
+	s.run = run{}
+	s.controller.Reset()
+}
+
+func (s *Screen) command(value byte) {
+	s.flush()
+	s.run = run{}
+	s.controller.Command(value)
+	s.wasOn = s.wasOn || s.controller.On()
+}
+
+func (s *Screen) data(value byte, cycle uint64) {
+	if s.spareBytes > 0 {
+		s.enqueue([]byte{value}, cycle)
+		return
+	}
+	s.flush()
+	if s.run.length == 0 {
+		s.run = s.controller.nextRun()
+	}
+	s.enqueue([]byte{value}, cycle)
+	s.flush()
+	if s.framer.finished() {
+		s.host.EndFrame(cycle)
+	}
+	s.spareBytes = min(s.run.length, s.framer.spareBytes())
+}
+
+// enqueue takes no more bytes than are spare.
+func (s *Screen) enqueue(values []byte, lastCycle uint64) {
+	s.queue = append(s.queue, values...)
+	s.spareBytes -= len(values)
+	s.dataCycle = lastCycle
+}
+
+// flush brings the controller and the framer up to date.
+func (s *Screen) flush() {
+	s.spareBytes = 0
+	count := len(s.queue)
+	if count == 0 {
+		return
+	}
+	s.controller.Data(s.queue)
+	s.framer.wrote(run{s.run.cell, s.run.stride, count})
+	s.run.cell += count * s.run.stride
+	s.run.length -= count
+	s.queue = s.queue[:0]
+}
+
+// Finish implements [Device]. Until the display is first on there is no picture.
+func (s *Screen) Finish(frame *core.Frame) {
+	s.flush()
+	if s.wasOn {
+		frame.Picture = s.controller.picture()
+		s.controller.review(s.host)
+	}
+}
+
+// Snapshot implements [Device].
+func (s *Screen) Snapshot(dst []byte) []byte {
+	s.flush()
+	dst = snapshot.Append(dst, &s.screenState)
+	return s.framer.snapshot(s.controller.snapshot(dst))
+}
+
+// Restore implements [Device].
+func (s *Screen) Restore(r *snapshot.Reader) {
+	s.flush()
+	snapshot.Read(r, &s.screenState)
+	s.controller.restore(r)
+	s.framer.restore(r)
+}
