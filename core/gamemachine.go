@@ -14,6 +14,7 @@ type GameMachine[S comparable] struct {
 	spec    *Spec
 	setup   Setup
 	powerOn S
+	layout  *StateLayout
 
 	invariants []observer[S, error]
 	goals      []observer[S, bool]
@@ -34,8 +35,9 @@ func NewGameMachine[S comparable](game *Game[S], setup Setup) (*GameMachine[S], 
 	m.step.Before, m.step.After = new(powerOn), new(powerOn)
 	m.setup = Setup{
 		Target: game.Name, Board: game.Board.Name, Seed: setup.Seed,
-		Options: maps.Clone(setup.Options), EEPROM: bytes.Clone(setup.EEPROM),
+		Options: maps.Clone(setup.Options), EEPROM: bytes.Clone(setup.EEPROM), State: setup.State,
 	}
+	m.layout = NewStateLayout(func() []StateVariable { return m.stateVariables(setup.State) })
 	if err := errors.Join(checkPlain[S](), m.loadEEPROM(), m.startObservers()); err != nil {
 		return nil, fmt.Errorf("%s: %w", game.Name, err)
 	}
@@ -101,6 +103,7 @@ func (m *GameMachine[S]) Step(in Input) *Frame {
 		Goals:          m.frame.Goals[:0],
 	}
 	m.run()
+	m.frame.State = State{Layout: m.layout, Memory: bytesOf(m.State())}
 	m.frameNumber++
 	return &m.frame
 }

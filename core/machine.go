@@ -36,6 +36,8 @@ type Frame struct {
 	Violations []Violation
 	// Goals names the goals that this frame reached.
 	Goals []string
+	// State holds the variables that tell how the game is being played, if the target has named ones.
+	State State
 }
 
 // Sound is the pitch of up to two square waves during a frame. Zero is silence.

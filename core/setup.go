@@ -33,6 +33,8 @@ type Setup struct {
 	// Revision is the behaviour revision under which the input was recorded. A machine
 	// keeps what that input relies on, such as where frames end. Zero is the newest.
 	Revision int
+	// State chooses the variables in each frame's [State]. A recording does not hold it.
+	State StateSelection
 }
 
 // ParseSetup reads a game as the command line names it: "asteroids",

@@ -25,6 +25,7 @@ type Machine struct {
 	waitsPlainly bool   // by sleep or a named function, so that work can be counted from power-on
 	seed         *pinnedSeed
 	invariants   invariants
+	faults       faultWatch
 	warnings     warnings
 	guidance     guidance
 
@@ -98,7 +99,7 @@ func (m *Machine) begin(in core.Input) {
 	for i, button := range m.board.Buttons {
 		m.chip.Drive(button.Pin, !in.Buttons.Has(1<<i))
 	}
-	if in.PowerCycle || m.frameNumber == 0 {
+	if in.PowerCycle || m.frameNumber == 0 || m.chip.InBootloader() {
 		m.powerOn()
 	}
 	m.chip.Output().Clear()

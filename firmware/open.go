@@ -52,7 +52,11 @@ func (m *Machine) open() (err error) {
 	if m.seed, err = m.pinSeed(options.seedVariable, img.Flash); err != nil {
 		return fmt.Errorf("seed_variable: %w", err)
 	}
-	return m.assemble(img, options.wait)
+	if err := m.assemble(img, options.wait); err != nil {
+		return err
+	}
+	m.watchForFaults(img)
+	return nil
 }
 
 // options are a setup's, sorted by whom they concern.
@@ -70,6 +74,7 @@ func splitOptions(all map[string]string) options {
 		switch {
 		case isInvariant:
 			o.invariants[name] = value
+		case key == "clock", key == "sanitize": // read where they act
 		case key == "wait":
 			o.wait = board.List(value)
 		case key == "allow":
