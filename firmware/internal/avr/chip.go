@@ -36,6 +36,8 @@ type Config struct {
 	StackLimit uint16   // the end of static data, which the stack must stay above
 	HeapTop    uint16   // the address of a pointer that raises the limit, or zero
 	Wait       []uint32 // the entry points of functions that only wait
+	// InlinedWait is the code of such functions where they have been inlined.
+	InlinedWait []CodeRange
 
 	// Steady chooses the steady clock. With nil, time is exact to the cycle.
 	Steady *Steady
@@ -43,6 +45,9 @@ type Config struct {
 	// Reference executes one instruction at a time, with the same results.
 	Reference bool
 }
+
+// A CodeRange is the flash from Start up to End.
+type CodeRange struct{ Start, End uint32 }
 
 // A Chip is a running microcontroller.
 type Chip struct {
@@ -147,6 +152,7 @@ func New(config Config) (*Chip, error) {
 		warned:   map[string]bool{},
 		traps:    map[uint16][]func(){},
 	}
+	c.program.markInlinedWaits(config.InlinedWait)
 	c.flash = c.program.flash
 	for value := range 0x100 {
 		c.data[constants+value] = byte(value)

@@ -11,7 +11,7 @@ func (c *Chip) step() {
 	if in.alone && c.steady != nil {
 		c.steady.beforeAlone(in)
 	}
-	if in.entersWait || c.spin != notSpinning && !in.idle {
+	if in.entersWait || in.bordersWait || c.spin != notSpinning && !in.idle {
 		c.enter(in)
 	}
 	c.cycle += uint64(in.Cycles)

@@ -95,18 +95,18 @@ func (c *Chip) storeRegister(address uint8, value byte) {
 // writeBit does SBI and CBI.
 func (c *Chip) writeBit(address, mask uint8, set bool) {
 	r := &c.io[address]
+	if r.port != nil {
+		if c.untimed {
+			c.steady.beforeWrite(address)
+		}
+		r.port.writeBit(address, mask, set, c.cycle)
+		return
+	}
 	value := c.readRegister(address)
 	if !c.model.Classic {
 		value &^= r.flags
 	}
-	if r.port == nil {
-		c.writeRegister(address, withBits(value, mask, set))
-		return
-	}
-	if c.untimed {
-		c.steady.beforeWrite(address)
-	}
-	r.port.writeBit(address, mask, set, c.cycle)
+	c.writeRegister(address, withBits(value, mask, set))
 }
 
 // afterWrite calls a hook after each write to any register that holds one of fields.

@@ -35,6 +35,7 @@ type activity struct {
 	depth   uint8 // of handlers
 	spin    spinPhase
 	waiting bool   // the main program is in a wait function
+	inlined bool   // an inlined copy of one
 	waitSP  uint16 // the stack pointer on entering it
 }
 
@@ -63,6 +64,15 @@ func (c *Chip) Counters() Counters {
 	c.charge()
 	return c.counters
 }
+
+// WorkCycles returns the counter of work alone.
+func (c *Chip) WorkCycles() uint64 {
+	c.charge()
+	return c.counters.Work
+}
+
+// InHandler reports whether the CPU is in an interrupt handler.
+func (c *Chip) InHandler() bool { return c.depth > 0 }
 
 // Waiting reports whether the main program is asleep, in a spin loop or in a wait
 // function, or was when the running handler broke in.
@@ -97,20 +107,34 @@ func (c *Chip) account() *uint64 {
 		return &c.counters.Interrupt[c.handlers[c.depth-1].vector]
 	case c.asleep:
 		return &c.counters.Sleep
+	case c.spin == spinning && (!c.waiting || c.inlined): // a lap may go in and out of inlined code
+		return &c.counters.Spin
 	case c.waiting:
 		return &c.counters.Wait
-	case c.spin == spinning:
-		return &c.counters.Spin
 	}
 	return &c.counters.Work
 }
 
-// enter is called before an instruction that ends a spin or begins a wait function.
+// enter is called before an instruction that ends a spin, or may begin or end a wait function.
 func (c *Chip) enter(in *instruction) {
-	c.endSpin()
-	if in.entersWait && c.depth == 0 && !c.waiting {
-		c.waiting, c.waitSP = true, c.sp
+	c.charge()
+	if !in.idle {
+		c.spin = notSpinning
 	}
+	switch {
+	case c.depth > 0:
+	case !c.waiting && (in.entersWait || in.bordersWait && in.inWait):
+		c.waiting = true
+		c.inlined = !in.entersWait
+		c.waitSP = c.sp
+	case c.inlined && in.bordersWait && !in.inWait:
+		c.leaveWait()
+	}
+}
+
+func (c *Chip) leaveWait() {
+	c.charge()
+	c.activity = activity{spin: c.spin}
 }
 
 func (c *Chip) enterHandler(vector uint8) {
@@ -121,8 +145,13 @@ func (c *Chip) enterHandler(vector uint8) {
 		c.depth--
 	}
 	h := &c.handlers[c.depth]
-	h.start, h.pc, h.sp, h.vector = c.cycle, c.pc, c.sp-2, vector
-	h.awake, h.working, h.spin = !c.asleep, working, c.spin
+	h.start = c.cycle
+	h.pc = c.pc
+	h.sp = c.sp - 2
+	h.vector = vector
+	h.awake = !c.asleep
+	h.working = working
+	h.spin = c.spin
 	c.depth++
 	c.spin = notSpinning
 }
@@ -134,7 +163,10 @@ func (c *Chip) leaveHandler() {
 	c.charge()
 	c.depth--
 	h := &c.handlers[c.depth]
-	c.output.Interrupts = append(c.output.Interrupts, Interrupt{h.start, c.cycle, byteAddress(h.pc), h.vector, h.awake, h.working, c.depth > 0})
+	c.output.Interrupts = append(c.output.Interrupts, Interrupt{
+		Start: h.start, End: c.cycle, PC: byteAddress(h.pc), Vector: h.vector,
+		Awake: h.awake, Working: h.working, Nested: c.depth > 0,
+	})
 	c.spin = h.spin
 	*h = handler{}
 	c.lap.steadyUntil = 0
@@ -158,8 +190,7 @@ func (c *Chip) unwind() {
 		if c.depth > 0 {
 			c.leaveHandler()
 		} else {
-			c.charge()
-			c.waiting, c.waitSP = false, 0
+			c.leaveWait()
 		}
 	}
 }

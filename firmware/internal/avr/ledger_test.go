@@ -77,3 +77,15 @@ func TestNestedHandlerIsChargedApart(t *testing.T) {
 	assert.Equal(t, outer.End-outer.Start-(inner.End-inner.Start), chip.Counters().Interrupt[timer1CompareAVector])
 	assert.Zero(t, chip.Counters().Sleep)
 }
+
+func TestInlinedWaitEndsWhereItsCodeDoes(t *testing.T) {
+	inlined := func(c *Config) { c.InlinedWait = []CodeRange{{Start: 6, End: 12}} }
+	for _, path := range []option{reference, inlined} {
+		counters := run(t, 100, `rjmp main; callee: ret
+			main: ldi r16, 3
+			wait: rcall callee; dec r16; brne wait
+			nop; nop; cli; put SMCR, 1; sleep`, inlined, path).Counters()
+		assert.EqualValues(t, 3*(3+4+1+2)-1, counters.Wait)
+		assert.EqualValues(t, 2+1+3+3+1, counters.Work)
+	}
+}

@@ -15,12 +15,14 @@ type program struct {
 // An instruction carries what is known of its place in the program.
 type instruction struct {
 	isa.Instruction
-	alone      bool // the fast path must leave it to the reference path
-	trapped    bool // a function is called before it
-	entersWait bool // it begins a wait function
-	idle       bool // it is part of a spin loop
-	closesSpin bool // it jumps back to the start of one
-	inHandler  bool // the steady clock has followed a handler to it
+	alone       bool // the fast path must leave it to the reference path
+	trapped     bool // a function is called before it
+	entersWait  bool // it begins a wait function
+	inWait      bool // it is part of an inlined wait function
+	bordersWait bool // the CPU may come to it from the other side of such a function's edge
+	idle        bool // it is part of a spin loop
+	closesSpin  bool // it jumps back to the start of one
+	inHandler   bool // the steady clock has followed a handler to it
 }
 
 // erasedFlash stands for the words after the image, through which a lost
@@ -44,6 +46,47 @@ func newProgram(model *mcu.Model, image []byte, waitFunctions []uint32) *program
 	}
 	p.markSpinLoops()
 	return p
+}
+
+// markInlinedWaits finds each way into and out of some code. A call stays inside.
+func (p *program) markInlinedWaits(ranges []CodeRange) {
+	if len(ranges) == 0 {
+		return
+	}
+	for _, r := range ranges {
+		for pc := r.Start / 2; pc < min(r.End/2, uint32(len(p.instructions))); pc++ {
+			p.instructions[pc].inWait = true
+		}
+	}
+	for i := range p.instructions {
+		from := &p.instructions[i]
+		for _, pc := range p.successors(uint16(i)) {
+			if to := p.at(pc); p.contains(pc) && to.inWait != from.inWait {
+				to.bordersWait = true
+				to.alone = true
+			}
+		}
+		if to := p.at(from.K); from.Op.Calls() && to.inWait {
+			to.bordersWait = true
+			to.alone = true
+		}
+	}
+}
+
+// successors returns where the code says that an instruction leads, once any call has returned.
+func (p *program) successors(pc uint16) []uint16 {
+	switch in, next := p.at(pc), p.after(pc); {
+	case in.Op.Jumps():
+		return []uint16{in.K}
+	case in.Op.Branches():
+		return []uint16{next, in.K}
+	case in.Op.Skips():
+		return []uint16{next, p.after(next)}
+	case returns(in.Op), in.Op == isa.IJMP:
+		return nil
+	default:
+		return []uint16{next}
+	}
 }
 
 func (p *program) decode(pc uint16, model *mcu.Model) isa.Instruction {

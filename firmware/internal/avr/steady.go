@@ -47,12 +47,12 @@ type steadyState struct {
 	spinLap      spinLap
 	shared       sharedBytes
 	delayAt      uint16 // the delay loop that is taking its true time, or zero
+	speakerEdges uint8  // that the main program has made since it last slept or used SPI
 
 	started      bool // the timers have had their head start
 	blocked      bool // in a loop that only a handler can end
 	stalled      bool // the last resort was needed since the program last waited
 	justWrote    bool // the last access to a peripheral was a write
-	justSounded  bool // that write moved a speaker
 	waitedLately bool
 }
 
@@ -82,6 +82,8 @@ func (s *steadyClock) advance() {
 		s.interrupt(vector)
 	case c.asleep || s.blocked:
 		s.noteWait()
+		s.shared.forgetReads()
+		s.speakerEdges = 0
 		c.cycle = c.horizon()
 	case s.paused():
 		c.setTime(min(c.horizon(), s.pausedUntil))
@@ -198,10 +200,6 @@ func (s *steadyClock) noteWait() {
 	s.waitedLately = true
 	s.stalled = false
 	s.unpaidCycles = 0
-	s.justSounded = false
-	if s.chip.asleep {
-		s.shared.forgetReads()
-	}
 }
 
 // giveHeadStart lets the timers run ahead of the program, once, so that what it

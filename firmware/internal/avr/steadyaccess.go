@@ -114,11 +114,11 @@ func (s *steadyClock) finishWrite() {
 	s.justWrote = true
 	s.poll.forget()
 	if c.depth == 0 && s.levelsOfSpeakers(s.writtenPort) != s.speakerLevels {
-		s.justSounded = true
+		s.speakerEdges = min(s.speakerEdges+1, toneEdges)
 	}
 	// Display drivers count cycles rather than poll, so a byte on SPI takes its whole time.
 	if freeAt := c.spiState.safeAt; freeAt > s.now+writeCycles {
 		s.spend(freeAt - writeCycles - s.now)
-		s.justSounded = false
+		s.speakerEdges = 0
 	}
 }

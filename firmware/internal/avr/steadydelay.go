@@ -4,6 +4,9 @@ package avr
 // time. A shorter one is work like any other, unless it is part of a tone.
 const minDelayCycles = 8000
 
+// toneEdges on a speaker's pins show a tone being made, and not one being stopped.
+const toneEdges = 3
+
 // delay lets time pass if the CPU is at the head of a delay loop that counts,
 // and reports whether it was. The last lap is left to be executed.
 func (s *steadyClock) delay() bool {
@@ -13,7 +16,7 @@ func (s *steadyClock) delay() bool {
 		return false
 	}
 	spareCycles := c.spareLapsStandIn(loop) * loop.lapCycles
-	if spareCycles >= minDelayCycles || s.justSounded && c.depth == 0 {
+	if spareCycles >= minDelayCycles || s.speakerEdges == toneEdges && c.depth == 0 {
 		s.delayAt = c.pc
 	}
 	switch {
@@ -24,7 +27,7 @@ func (s *steadyClock) delay() bool {
 		return false
 	case spareCycles == 0:
 		s.delayAt = 0
-		s.justSounded = false
+		s.speakerEdges = min(s.speakerEdges, toneEdges-1) // the next delay needs an edge of its own
 		return false
 	}
 	// As on the chip, an interrupt comes at the end of the lap in which it is requested.

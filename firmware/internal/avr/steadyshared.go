@@ -1,6 +1,10 @@
 package avr
 
-import "github.com/vblank/vblank/firmware/internal/avr/isa"
+import (
+	"slices"
+
+	"github.com/vblank/vblank/firmware/internal/avr/isa"
+)
 
 // A shared byte is one that a handler has stored to by its address, as Arduino's
 // does to the count behind millis. The main program polls it if it keeps loading
@@ -99,7 +103,7 @@ func (s *steadyClock) watchShared() {
 // followHandler makes sure that the running handler, if there is one, cannot
 // store by address or return on the fast path.
 func (s *steadyClock) followHandler() {
-	if c := s.chip; c.depth > 0 {
+	if c := s.chip; c.depth > 0 && !c.program.at(c.pc).inHandler {
 		s.markHandlerCode(c.pc)
 	}
 }
@@ -108,23 +112,22 @@ func (s *steadyClock) followHandler() {
 // that does not is left alone, and its target is followed when it is reached.
 func (s *steadyClock) markHandlerCode(pc uint16) {
 	p := s.chip.program
-	for ; p.contains(pc) && !p.at(pc).inHandler; pc = p.after(pc) {
-		in := p.at(pc)
-		in.inHandler = true
-		direct := in.Op.Jumps() || in.Op.Calls() || in.Op.Branches()
-		switch {
-		case in.Op == isa.STS, in.Op == isa.ICALL:
-			s.leaveAlone(in)
-		case returns(in.Op), in.Op == isa.IJMP, direct && in.K == 0: // address 0 leads to the whole program
-			s.leaveAlone(in)
-			return
-		case direct:
-			s.markHandlerCode(in.K)
-		case in.Op.Skips():
-			s.markHandlerCode(p.after(p.after(pc)))
-		}
-		if in.Op.Jumps() {
-			return
+	in := p.at(pc)
+	if !p.contains(pc) || in.inHandler {
+		return
+	}
+	in.inHandler = true
+	targets := p.successors(pc)
+	if in.Op.Calls() {
+		targets = append(targets, in.K)
+	}
+	restarts := slices.Contains(targets, 0) // which would lead to the whole program
+	if in.Op == isa.STS || in.Op == isa.ICALL || len(targets) == 0 || restarts {
+		s.leaveAlone(in)
+	}
+	for _, target := range targets {
+		if !restarts {
+			s.markHandlerCode(target)
 		}
 	}
 }
