@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"github.com/vblank/vblank/core"
+	"github.com/vblank/vblank/firmware/internal/avr"
 	"github.com/vblank/vblank/firmware/internal/snapshot"
-	"github.com/vblank/vblank/firmware/internal/symbols"
 	"github.com/vblank/vblank/firmware/internal/watch"
 )
 
@@ -18,29 +18,35 @@ var invariantName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]*$`)
 
 // invariants are the user's own, with copies of the variables that they read.
 type invariants struct {
-	list      []invariant
-	variables []symbols.Variable
+	list []*invariant
+	// sampled is the RAM that they can read.
+	sampled []span
 	// atRestOnly is set by a display whose frames can end in the middle of an update.
 	atRestOnly bool
 
 	now, before []byte // shaped like RAM
 	hasNow      bool
+	sampledAt   avr.Moment
 	memory      invariantMemory
 }
 
+// A span is the addresses from start up to end.
+type span struct{ start, end int }
+
 // invariantMemory lasts from frame to frame, until the power goes.
 type invariantMemory struct {
-	hasBefore      bool
-	last           activity
-	restlessFrames int
+	hasBefore  bool
+	last       activity
+	busyFrames int // since the program was last seen at rest
 }
 
 // activity is the main program's cycles since power-on.
 type activity struct{ work, sleep, wait uint64 }
 
 type invariant struct {
-	name, source string
 	*watch.Expression
+	name, source string
+	wasChecked   bool // by this machine, so no snapshot holds it
 }
 
 func (m *Machine) compileInvariants(sources map[string]string) error {
@@ -50,14 +56,38 @@ func (m *Machine) compileInvariants(sources map[string]string) error {
 		if err != nil {
 			return fmt.Errorf("invariant %q: %w", name, err)
 		}
-		in.list = append(in.list, invariant{name, sources[name], expression})
-		in.variables = append(in.variables, expression.Variables()...)
+		in.list = append(in.list, &invariant{Expression: expression, name: name, source: sources[name]})
 		m.spec.Invariants = append(m.spec.Invariants, core.Label{Name: name, About: sources[name]})
 	}
-	slices.SortFunc(in.variables, func(a, b symbols.Variable) int { return int(a.Address) - int(b.Address) })
-	in.variables = slices.CompactFunc(in.variables, func(a, b symbols.Variable) bool { return a.Name == b.Name })
-	in.now, in.before = make([]byte, m.board.Chip.RAMEnd+1), make([]byte, m.board.Chip.RAMEnd+1)
+	in.now = make([]byte, m.board.Chip.RAMEnd+1)
+	in.before = make([]byte, len(in.now))
+	in.sampled = in.reach()
 	return nil
+}
+
+// reach returns the variables that the invariants name, or all of RAM if a pointer may lead anywhere.
+func (in *invariants) reach() (spans []span) {
+	for _, each := range in.list {
+		if each.FollowsPointers() {
+			return []span{{0, len(in.now)}}
+		}
+		for _, v := range each.Variables() {
+			if s := (span{int(v.Address), int(v.Address) + v.Type.SizeBytes}); !slices.Contains(spans, s) {
+				spans = append(spans, s)
+			}
+		}
+	}
+	return spans
+}
+
+// uncheckedInvariants names those that this machine has not evaluated in any frame.
+func (m *Machine) uncheckedInvariants() (names []string) {
+	for _, each := range m.invariants.list {
+		if !each.wasChecked {
+			names = append(names, each.name)
+		}
+	}
+	return names
 }
 
 func (m *Machine) compileInvariant(name, source string) (*watch.Expression, error) {
@@ -67,11 +97,7 @@ func (m *Machine) compileInvariant(name, source string) (*watch.Expression, erro
 	if m.spec.Checks(name) {
 		return nil, errors.New("a built-in fault has that name")
 	}
-	expression, err := watch.CompileCondition(source, m.symbols)
-	if err != nil {
-		return nil, err
-	}
-	return expression, m.checkInRAM(expression.Variables()...)
+	return m.compile(source, watch.CompileCondition)
 }
 
 // sampleIfAtRest keeps the variables if the program is between two updates: it
@@ -85,15 +111,16 @@ func (m *Machine) sampleIfAtRest() {
 	counters := m.chip.Counters()
 	now := activity{counters.Work, counters.Sleep, counters.Spin + counters.Wait}
 	if now.sleep != in.memory.last.sleep || now.work == in.memory.last.work && now.wait != in.memory.last.wait {
-		in.sample(m.chip.RAM())
+		in.sample(m.chip)
 	}
 	in.memory.last = now
 }
 
-func (in *invariants) sample(ram []byte) {
-	for _, v := range in.variables {
-		copy(v.In(in.now), v.In(ram))
+func (in *invariants) sample(chip *avr.Chip) {
+	for _, s := range in.sampled {
+		copy(in.now[s.start:s.end], chip.RAM()[s.start:])
 	}
+	in.sampledAt = chip.Moment()
 	in.hasNow = true
 }
 
@@ -102,26 +129,28 @@ func (in *invariants) sample(ram []byte) {
 // that is not seen to rest for a second is judged as each frame ends.
 func (m *Machine) checkInvariants() {
 	in := &m.invariants
-	in.memory.restlessFrames = min(in.memory.restlessFrames+1, trustedFrames)
+	in.memory.busyFrames = min(in.memory.busyFrames+1, trustedFrames)
 	if in.hasNow {
-		in.memory.restlessFrames = 0
+		in.memory.busyFrames = 0
 	}
-	if !in.atRestOnly || in.memory.restlessFrames == trustedFrames {
-		in.sample(m.chip.RAM())
+	if !in.atRestOnly || in.memory.busyFrames == trustedFrames {
+		in.sample(m.chip)
 	}
 	if in.hasNow && m.frame.Picture.Width > 0 {
 		for _, each := range in.list {
 			m.checkInvariant(each)
 		}
-		in.now, in.before, in.memory.hasBefore = in.before, in.now, true
+		in.now, in.before = in.before, in.now
+		in.memory.hasBefore = true
 	}
 }
 
-func (m *Machine) checkInvariant(each invariant) {
+func (m *Machine) checkInvariant(each *invariant) {
 	in := &m.invariants
 	if each.LooksBack() && !in.memory.hasBefore {
 		return
 	}
+	each.wasChecked = true
 	holds, err := each.Eval(in.now, in.before)
 	if holds == true {
 		return
@@ -133,19 +162,19 @@ func (m *Machine) checkInvariant(each invariant) {
 	if values := each.Explain(in.now, in.before); values != "" {
 		verdict += ": " + values
 	}
-	m.fault(each.name, "%s %s", each.source, verdict)
+	m.faultAt(in.sampledAt, each.name, "%s %s", each.source, verdict)
 }
 
 func (in *invariants) snapshot(dst []byte) []byte {
-	for _, v := range in.variables {
-		dst = append(dst, v.In(in.before)...)
+	for _, s := range in.sampled {
+		dst = append(dst, in.before[s.start:s.end]...)
 	}
 	return snapshot.Append(dst, &in.memory)
 }
 
 func (in *invariants) restore(r *snapshot.Reader) {
-	for _, v := range in.variables {
-		copy(v.In(in.before), r.Bytes(v.Type.SizeBytes))
+	for _, s := range in.sampled {
+		copy(in.before[s.start:], r.Bytes(s.end-s.start))
 	}
 	snapshot.Read(r, &in.memory)
 }

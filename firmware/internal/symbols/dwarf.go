@@ -4,62 +4,141 @@ import (
 	"debug/dwarf"
 	"debug/elf"
 	"iter"
+	"slices"
+	"strings"
 )
 
-func debugData(file *elf.File) *dwarf.Data {
-	if file == nil {
-		return nil
-	}
-	data, _ := file.DWARF() // firmware runs as well without it
-	return data
+// maxDepth bounds chains of entries, which a damaged file could make endless.
+const maxDepth = 32
+
+// debugInfo is a file's DWARF as a tree. Types are read from it directly,
+// because package dwarf drops base classes, takes static members for fields,
+// and refuses a whole struct for one member that it does not know.
+type debugInfo struct {
+	data      *dwarf.Data
+	nodes     []*node // in the file's order, so parents come before their children
+	byOffset  map[dwarf.Offset]*node
+	addresses []byte // DWARF 5's table of addresses
 }
 
-// entries yields every entry with those that enclose it, outermost first, up to any damage.
-func entries(data *dwarf.Data) iter.Seq2[*dwarf.Entry, []*dwarf.Entry] {
+// A node is an entry in its place in the tree.
+type node struct {
+	*dwarf.Entry
+	parent, unit *node
+	children     []*node
+}
+
+// readDebugInfo returns what it can, since firmware runs as well without it.
+func readDebugInfo(file *elf.File) *debugInfo {
+	if file == nil {
+		return new(debugInfo)
+	}
+	data, err := file.DWARF()
+	if err != nil {
+		return new(debugInfo)
+	}
+	info := newDebugInfo(data)
+	if section := file.Section(".debug_addr"); section != nil {
+		info.addresses, _ = section.Data()
+	}
+	return info
+}
+
+// newDebugInfo reads entries up to any damage.
+func newDebugInfo(data *dwarf.Data) *debugInfo {
 	// At some damage the reader gives the end of a list for ever, with no error.
 	const maxEndsRunning = 256
-	return func(yield func(*dwarf.Entry, []*dwarf.Entry) bool) {
-		if data == nil {
-			return
+	info := &debugInfo{data: data, byOffset: map[dwarf.Offset]*node{}}
+	reader := data.Reader()
+	var parent *node
+	for ends := 0; ends < maxEndsRunning; {
+		entry, err := reader.Next()
+		if entry == nil || err != nil {
+			break
 		}
-		var parents []*dwarf.Entry
-		for reader, ends := data.Reader(), 0; ends < maxEndsRunning; {
-			entry, err := reader.Next()
-			switch {
-			case entry == nil || err != nil:
-				return
-			case entry.Tag == 0:
-				parents, ends = parents[:max(len(parents)-1, 0)], ends+1
-				continue
-			case !yield(entry, parents):
-				return
-			case entry.Children:
-				parents = append(parents, entry)
+		if entry.Tag == 0 {
+			ends++
+			if parent != nil {
+				parent = parent.parent
 			}
-			ends = 0
+			continue
+		}
+		ends = 0
+		added := info.add(entry, parent)
+		if entry.Children {
+			parent = added
+		}
+	}
+	return info
+}
+
+func (d *debugInfo) add(entry *dwarf.Entry, parent *node) *node {
+	n := &node{Entry: entry, parent: parent}
+	n.unit = n
+	if parent != nil {
+		n.unit = parent.unit
+		parent.children = append(parent.children, n)
+	}
+	d.nodes = append(d.nodes, n)
+	d.byOffset[entry.Offset] = n
+	return n
+}
+
+func (n *node) text(attr dwarf.Attr) string {
+	text, _ := n.Val(attr).(string)
+	return text
+}
+
+func (n *node) number(attr dwarf.Attr) int64 {
+	number, _ := n.Val(attr).(int64)
+	return number
+}
+
+func (n *node) has(attr dwarf.Attr) bool { return n.Val(attr) != nil }
+
+// follow returns the node that the first of some attributes refers to, or nil.
+func (d *debugInfo) follow(n *node, attrs ...dwarf.Attr) *node {
+	for _, attr := range attrs {
+		if offset, ok := n.Val(attr).(dwarf.Offset); ok {
+			return d.byOffset[offset]
+		}
+	}
+	return nil
+}
+
+// origins yields a node, then the declarations that it is an instance or a definition of.
+func (d *debugInfo) origins(n *node) iter.Seq[*node] {
+	return func(yield func(*node) bool) {
+		for hop := 0; hop < maxDepth && n != nil && yield(n); hop++ {
+			n = d.follow(n, dwarf.AttrAbstractOrigin, dwarf.AttrSpecification)
 		}
 	}
 }
 
-// origins yields an entry, then the declarations that it is an instance or a definition of.
-func origins(data *dwarf.Data, entry *dwarf.Entry) iter.Seq[*dwarf.Entry] {
-	return func(yield func(*dwarf.Entry) bool) {
-		for hop := 0; hop < maxDepth && entry != nil && yield(entry); hop++ {
-			next, ok := either[dwarf.Offset](entry, dwarf.AttrAbstractOrigin, dwarf.AttrSpecification)
-			if !ok {
-				return
-			}
-			reader := data.Reader()
-			reader.Seek(next)
-			entry, _ = reader.Next()
+// originWith returns the first of a node's origins that has an attribute, or else the node.
+func (d *debugInfo) originWith(n *node, attr dwarf.Attr) *node {
+	for origin := range d.origins(n) {
+		if origin.has(attr) {
+			return origin
 		}
 	}
+	return n
 }
 
-func either[T any](entry *dwarf.Entry, first, second dwarf.Attr) (T, bool) {
-	value, ok := entry.Val(first).(T)
-	if !ok {
-		value, ok = entry.Val(second).(T)
+// fullName returns a node's name after those of the namespaces, classes and
+// functions around it, as in "Game::tick::count".
+func (d *debugInfo) fullName(n *node) string {
+	var parts []string
+	for depth := 0; n != nil && n != n.unit && depth < maxDepth; depth++ {
+		declaration := n
+		for origin := range d.origins(n) {
+			declaration = origin
+		}
+		if name := d.originWith(n, dwarf.AttrName).text(dwarf.AttrName); name != "" {
+			parts = append(parts, name)
+		}
+		n = declaration.parent
 	}
-	return value, ok
+	slices.Reverse(parts)
+	return strings.Join(parts, scope)
 }

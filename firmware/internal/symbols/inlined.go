@@ -7,73 +7,90 @@ import (
 	"github.com/ianlancetaylor/demangle"
 )
 
+// A Range is a stretch of flash in byte addresses, without End.
+type Range struct{ Start, End uint32 }
+
 // A Call is an inlined function, and the place that called it.
 type Call struct {
 	Function string
 	File     string
 	Line     int
-
-	ranges [][2]uint64
+	Ranges   []Range
 }
+
+// InlinedCalls returns every one, outer calls before the ones inlined into
+// them. Do not change the result.
+func (t *Table) InlinedCalls() []Call { return t.calls() }
 
 // InlinedAt returns the calls that a flash address is inside, innermost first.
 // Without them, a profile of an optimised build is mostly main.
 func (t *Table) InlinedAt(pc uint32) (found []Call) {
-	holdsPC := func(r [2]uint64) bool { return r[0] <= uint64(pc) && uint64(pc) < r[1] }
+	holdsPC := func(r Range) bool { return r.Start <= pc && pc < r.End }
 	for _, call := range slices.Backward(t.calls()) {
-		if slices.ContainsFunc(call.ranges, holdsPC) {
+		if slices.ContainsFunc(call.Ranges, holdsPC) {
 			found = append(found, call)
 		}
 	}
 	return found
 }
 
-// readCalls lists outer calls before the ones inlined into them.
-func readCalls(data *dwarf.Data) (calls []Call) {
+// InlinedRanges returns the code of every inlined copy of the functions of that name.
+func (t *Table) InlinedRanges(name string) (ranges []Range) {
+	for _, call := range t.calls() {
+		if call.Function == name {
+			ranges = append(ranges, call.Ranges...)
+		}
+	}
+	return ranges
+}
+
+func (d *debugInfo) readCalls() (calls []Call) {
 	var files []*dwarf.LineFile
-	for entry, parents := range entries(data) {
+	for _, n := range d.nodes {
 		switch {
-		case entry.Tag == dwarf.TagCompileUnit:
-			files = filesOf(data, entry)
-		case entry.Tag == dwarf.TagInlinedSubroutine && !slices.ContainsFunc(parents, isDiscarded):
-			calls = append(calls, callOf(data, entry, files))
+		case n.Tag == dwarf.TagCompileUnit:
+			files = d.filesOf(n)
+		case n.Tag == dwarf.TagInlinedSubroutine && !isDiscarded(n):
+			calls = append(calls, d.callOf(n, files))
 		}
 	}
 	return calls
 }
 
-// isDiscarded finds the functions that the linker has left at address 0.
-func isDiscarded(entry *dwarf.Entry) bool {
-	return entry.Tag == dwarf.TagSubprogram && entry.Val(dwarf.AttrLowpc) == uint64(0)
+// isDiscarded finds what is inside the functions that the linker has left at address 0.
+func isDiscarded(n *node) bool {
+	for n != nil && n.Tag != dwarf.TagSubprogram {
+		n = n.parent
+	}
+	return n != nil && n.Val(dwarf.AttrLowpc) == uint64(0)
 }
 
-func filesOf(data *dwarf.Data, unit *dwarf.Entry) []*dwarf.LineFile {
-	if lines, _ := data.LineReader(unit); lines != nil {
+func (d *debugInfo) filesOf(unit *node) []*dwarf.LineFile {
+	if lines, _ := d.data.LineReader(unit.Entry); lines != nil {
 		return lines.Files()
 	}
 	return nil
 }
 
-func callOf(data *dwarf.Data, entry *dwarf.Entry, files []*dwarf.LineFile) Call {
-	line, _ := entry.Val(dwarf.AttrCallLine).(int64)
-	call := Call{Function: nameOf(data, entry), Line: int(line)}
-	if i, _ := entry.Val(dwarf.AttrCallFile).(int64); i >= 0 && i < int64(len(files)) && files[i] != nil {
+func (d *debugInfo) callOf(n *node, files []*dwarf.LineFile) Call {
+	call := Call{Function: d.functionName(n), Line: int(n.number(dwarf.AttrCallLine))}
+	if i := n.number(dwarf.AttrCallFile); i >= 0 && i < int64(len(files)) && files[i] != nil {
 		call.File = files[i].Name
 	}
-	call.ranges, _ = data.Ranges(entry) // with none, it holds no address
+	ranges, _ := d.data.Ranges(n.Entry) // with none, it holds no address
+	for _, r := range ranges {
+		call.Ranges = append(call.Ranges, Range{uint32(r[0]), uint32(r[1])})
+	}
 	return call
 }
 
-// nameOf looks for a linkage name first, since only that has a method's class.
-func nameOf(data *dwarf.Data, entry *dwarf.Entry) (name string) {
+// functionName prefers a linkage name, which reads as the symbol table's do.
+func (d *debugInfo) functionName(n *node) string {
 	const attrOldLinkageName = dwarf.Attr(0x2007) // DW_AT_MIPS_linkage_name, which GCC writes before DWARF 4
-	for entry := range origins(data, entry) {
-		if linkage, ok := either[string](entry, dwarf.AttrLinkageName, attrOldLinkageName); ok {
+	for _, attr := range []dwarf.Attr{dwarf.AttrLinkageName, attrOldLinkageName} {
+		if linkage := d.originWith(n, attr).text(attr); linkage != "" {
 			return demangle.Filter(linkage, demangle.NoParams)
 		}
-		if plain, ok := entry.Val(dwarf.AttrName).(string); ok {
-			name = plain
-		}
 	}
-	return name
+	return d.fullName(n)
 }

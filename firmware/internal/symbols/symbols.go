@@ -4,7 +4,6 @@ package symbols
 
 import (
 	"cmp"
-	"debug/dwarf"
 	"debug/elf"
 	"fmt"
 	"slices"
@@ -22,9 +21,11 @@ type Table struct {
 	data      []datum
 
 	// DWARF costs more to read than a short replay, so it waits until needed.
-	lines     func() []line
-	calls     func() []Call
-	variables func() declarations
+	lines        func() []Line
+	calls        func() []Call
+	declarations func() declarations
+	ramSymbols   func() []Variable
+	variables    func() []Variable
 }
 
 // A Function is a named stretch of flash, in byte addresses.
@@ -44,10 +45,12 @@ type datum struct {
 // Read returns the names in file. A nil or stripped file gives an empty table.
 func Read(file *elf.File) *Table {
 	t := new(Table)
-	debug := sync.OnceValue(func() *dwarf.Data { return debugData(file) })
-	t.lines = sync.OnceValue(func() []line { return readLines(debug()) })
-	t.calls = sync.OnceValue(func() []Call { return readCalls(debug()) })
-	t.variables = sync.OnceValue(func() declarations { return readDeclarations(debug()) })
+	debug := sync.OnceValue(func() *debugInfo { return readDebugInfo(file) })
+	t.lines = sync.OnceValue(func() []Line { return debug().readLines() })
+	t.calls = sync.OnceValue(func() []Call { return debug().readCalls() })
+	t.declarations = sync.OnceValue(func() declarations { return debug().readDeclarations(t.data) })
+	t.ramSymbols = sync.OnceValue(t.readRAMSymbols)
+	t.variables = sync.OnceValue(t.readVariables)
 	if file == nil {
 		return t
 	}
@@ -67,7 +70,7 @@ func (t *Table) add(file *elf.File, symbol elf.Symbol) {
 	isCode := file.Sections[symbol.Section].Flags&elf.SHF_EXECINSTR != 0
 	switch {
 	case isRAM(symbol.Value):
-		t.data = append(t.data, datum{withoutSuffix(name), uint16(symbol.Value), int(symbol.Size & 0xFFFF)})
+		t.data = append(t.data, datum{parameters.ReplaceAllString(withoutSuffix(name), ""), uint16(symbol.Value), int(symbol.Size & 0xFFFF)})
 	case isCode && symbol.Size > 0 && elf.ST_TYPE(symbol.Info) != elf.STT_OBJECT:
 		start := uint32(symbol.Value)
 		t.functions = append(t.functions, Function{withoutSuffix(name), symbol.Name, start, start + uint32(symbol.Size)})
@@ -75,13 +78,6 @@ func (t *Table) add(file *elf.File, symbol elf.Symbol) {
 }
 
 func isRAM(address uint64) bool { return address>>16 == image.RAMBase>>16 }
-
-// withoutSuffix drops what GCC appends to the name of a static or specialised
-// copy, as in "count.1622" and "draw.constprop.3".
-func withoutSuffix(name string) string {
-	name, _, _ = strings.Cut(name, ".")
-	return name
-}
 
 // Empty reports whether the image came without symbols.
 func (t *Table) Empty() bool { return len(t.functions) == 0 && len(t.data) == 0 }
@@ -121,17 +117,27 @@ func (t *Table) Address(name string) uint16 {
 }
 
 // Describe says where a flash address is, as fully as is known:
-// "draw (game.c:12)", "draw (0x01a4)" or "0x01a4".
+// "draw (game.c:12)", "draw (0x01a4)" or "0x01a4". The function is the one
+// that the line belongs to, though it may have been inlined.
 func (t *Table) Describe(pc uint32) string {
 	place := fmt.Sprintf("0x%04x", pc)
-	f, ok := t.FunctionAt(pc)
-	if !ok {
+	lines := t.Source(pc)
+	for len(lines) > 1 && isLibraryHeader(lines[0].File) {
+		lines = lines[1:]
+	}
+	line := lines[0]
+	if line.Function == "" {
 		return place
 	}
-	if file, number := t.LineAt(pc); number > 0 {
-		place = fmt.Sprintf("%s:%d", file[strings.LastIndexAny(file, `/\`)+1:], number)
+	if line.Number > 0 {
+		place = fmt.Sprintf("%s:%d", line.File[strings.LastIndexAny(line.File, `/\`)+1:], line.Number)
 	}
-	return fmt.Sprintf("%s (%s)", f.Name, place)
+	return fmt.Sprintf("%s (%s)", line.Function, place)
+}
+
+// isLibraryHeader finds avr-libc's, whose inlined lines say less than the program's call of them.
+func isLibraryHeader(file string) bool {
+	return strings.Contains(strings.ReplaceAll(file, `\`, "/"), "/avr/include/")
 }
 
 // lastAtOrBefore searches a list sorted by address.

@@ -38,14 +38,14 @@ func TestVariablesByName(t *testing.T) {
 		assert.Equal(t, 1, v.Type.SizeBytes, name)
 	}
 	_, err := table.Variable("goals")
-	require.ErrorContains(t, err, `2 variables are named "goals"`)
+	require.ErrorContains(t, err, `2 variables are named "goals": write blue::goals or red::goals`)
 	_, err = table.Variable("saved")
 	assert.ErrorContains(t, err, `no variable "saved" in RAM`, "it is in EEPROM")
 }
 
 func TestWithoutDWARFOnlySizesAreKnown(t *testing.T) {
 	table := greeter(t)
-	table.variables = func() declarations { return readDeclarations(nil) }
+	table.declarations = func() declarations { return declarations{} }
 	lives, err := table.Variable("lives")
 	require.NoError(t, err)
 	assert.EqualValues(t, 254, lives.Type.Int([]byte{0xFE}))
@@ -58,9 +58,10 @@ func TestDWARFThatEndsInsideANumber(t *testing.T) {
 	unit := []byte{8, 0, 0, 0, 2, 0, 0, 0, 0, 0, 4, 0x80}
 	data, err := dwarf.New([]byte{0}, nil, nil, unit, nil, nil, nil, nil)
 	require.NoError(t, err)
-	assert.Empty(t, readDeclarations(data).types)
-	assert.Empty(t, readLines(data))
-	assert.Empty(t, readCalls(data))
+	info := newDebugInfo(data)
+	assert.Empty(t, info.readDeclarations(nil).variables)
+	assert.Empty(t, info.readLines())
+	assert.Empty(t, info.readCalls())
 }
 
 func TestWithoutSymbols(t *testing.T) {

@@ -1,124 +1,129 @@
 package symbols
 
 import (
-	"debug/dwarf"
-	"encoding/binary"
+	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 )
 
 // A Variable is a global or static variable in RAM.
 type Variable struct {
-	Name    string
-	Address uint16
-	Type    *Type
+	// Name is the name that it was asked for by, or else the plain one if that singles it out.
+	Name string
+	// FullName has its namespaces, class or function, as in "Game::score".
+	FullName string
+	Address  uint16
+	Type     *Type
 }
 
 // In returns the variable's bytes in a copy of RAM that is indexed by address.
 func (v Variable) In(ram []byte) []byte { return ram[v.Address:][:v.Type.SizeBytes] }
 
-// declarations is what DWARF says of variables and enumerations.
-type declarations struct {
-	types     map[uint16]*Type // by address
-	constants map[string][]int // the values that go by each name
-}
+// RAMSymbols returns everything in RAM that has a size, in order of address.
+// Names may repeat, and the C library's are there. Do not change the result.
+func (t *Table) RAMSymbols() []Variable { return t.ramSymbols() }
 
 // Variables returns the variables that a name singles out, sorted by name,
-// without the C library's own.
-func (t *Table) Variables() []Variable {
-	names := map[string]bool{}
+// without the C library's own. Do not change the result.
+func (t *Table) Variables() []Variable { return t.variables() }
+
+func (t *Table) readRAMSymbols() (all []Variable) {
 	for _, d := range t.data {
-		names[plainName(d.name)] = true
-	}
-	var all []Variable
-	for _, name := range slices.Sorted(maps.Keys(names)) {
-		if v, err := t.Variable(name); err == nil && !strings.HasPrefix(name, "__") && !strings.Contains(name, " ") {
-			all = append(all, v)
+		if d.sizeBytes > 0 {
+			all = append(all, t.variableOf(d))
 		}
 	}
+	slices.SortStableFunc(all, func(a, b Variable) int { return cmp.Compare(a.Address, b.Address) })
 	return all
 }
 
-// Variable finds a variable by its full name ("Game::score") or, if no other
-// shares it, the last part of that ("score").
-func (t *Table) Variable(name string) (Variable, error) {
-	found := t.matching(func(full string) bool { return full == name })
-	if len(found) == 0 {
-		found = t.matching(func(full string) bool { return plainName(full) == name })
+func (t *Table) variableOf(d datum) Variable {
+	declared, isDeclared := t.declarations().variables[d.address]
+	v := Variable{Name: d.name, FullName: d.name, Address: d.address, Type: declared.layout}
+	if strings.HasSuffix(declared.fullName, scope+d.name) { // the symbol of a static in C lacks its function
+		v.FullName = declared.fullName
 	}
 	switch {
+	case !isDeclared:
+		v.Type = guessType(d.sizeBytes, remedyNoDWARF)
+	case v.Type == nil || v.Type.SizeBytes != d.sizeBytes:
+		v.Type = guessType(d.sizeBytes, remedyNoClass)
+	}
+	return v
+}
+
+func (t *Table) readVariables() (all []Variable) {
+	for _, v := range t.RAMSymbols() {
+		v.Name = plainName(v.FullName)
+		if found := t.variablesNamed(v.Name); len(found) != 1 || found[0].Address != v.Address {
+			v.Name = v.FullName
+		}
+		isInternal := strings.HasPrefix(plainName(v.Name), "__") || strings.Contains(v.FullName, " for ") // "vtable for Ship"
+		if len(t.variablesNamed(v.Name)) == 1 && !isInternal {
+			all = append(all, v)
+		}
+	}
+	slices.SortFunc(all, func(a, b Variable) int { return cmp.Compare(a.Name, b.Name) })
+	return all
+}
+
+func (t *Table) variablesNamed(name string) []Variable {
+	found := named(t.RAMSymbols(), name, func(v Variable) string { return v.FullName })
+	// A guard shares the name of the static variable that it guards.
+	return slices.DeleteFunc(found, func(v Variable) bool { return strings.HasPrefix(v.FullName, "guard variable") })
+}
+
+// Variable finds a variable by its full name ("Game::score") or, if no other
+// shares it, the end of that ("score").
+func (t *Table) Variable(name string) (Variable, error) {
+	found := t.variablesNamed(name)
+	switch {
 	case len(found) == 1:
-		return Variable{name, found[0].address, t.typeOf(found[0])}, nil
+		found[0].Name = name
+		return found[0], nil
 	case len(found) > 1:
-		return Variable{}, fmt.Errorf("%d variables are named %q: rename one", len(found), name)
+		return Variable{}, ambiguous(name, found)
 	case t.Empty():
 		return Variable{}, fmt.Errorf("no variable %q: the image has no symbols; use the ELF file", name)
 	}
-	return Variable{}, fmt.Errorf("no variable %q in RAM (the compiler drops a static variable that is never read)", name)
+	const whyMissing = "the compiler drops a variable that it can do without, unless that is volatile"
+	return Variable{}, fmt.Errorf("no variable %q in RAM (%s)%s", name, whyMissing, Suggest(name, t.allNames()))
 }
 
-// Constants returns the values of the enumeration constants of that name.
-// Scoped enumerations, and those in different files, may give it several.
-func (t *Table) Constants(name string) []int { return t.variables().constants[name] }
-
-func (t *Table) matching(match func(name string) bool) []datum {
-	var found []datum
-	for _, d := range t.data {
-		if d.sizeBytes > 0 && match(d.name) {
-			found = append(found, d)
-		}
+func ambiguous(name string, found []Variable) error {
+	var fullNames []string
+	for _, v := range found {
+		fullNames = append(fullNames, v.FullName)
 	}
-	return found
+	slices.Sort(fullNames)
+	if distinct := slices.Compact(fullNames); len(distinct) > 1 {
+		return fmt.Errorf("%d variables are named %q: write %s", len(found), name, strings.Join(distinct, " or "))
+	}
+	return fmt.Errorf("%d variables are named %q: rename one", len(found), name)
 }
 
-func (t *Table) typeOf(d datum) *Type {
-	if declared := t.variables().types[d.address]; declared != nil && declared.SizeBytes == d.sizeBytes {
-		return declared
+func (t *Table) allNames() (names []string) {
+	for _, v := range t.Variables() {
+		names = append(names, v.Name, v.FullName)
 	}
-	return guessType(d.sizeBytes)
+	for _, c := range slices.Concat(t.declarations().enumerators, t.declarations().constants) {
+		names = append(names, plainName(c.fullName), c.fullName)
+	}
+	return names
 }
 
-func plainName(name string) string { return name[strings.LastIndex(name, ":")+1:] }
-
-func readDeclarations(data *dwarf.Data) declarations {
-	d := declarations{map[uint16]*Type{}, map[string][]int{}}
-	completeClasses(data)
-	for entry := range entries(data) {
-		switch entry.Tag {
-		case dwarf.TagVariable:
-			if address, ok := staticAddress(entry); ok {
-				d.types[address] = declaredType(data, entry)
-			}
-		case dwarf.TagEnumerator:
-			name, _ := entry.Val(dwarf.AttrName).(string)
-			value, _ := entry.Val(dwarf.AttrConstValue).(int64)
-			if !slices.Contains(d.constants[name], int(value)) {
-				d.constants[name] = append(d.constants[name], int(value))
-			}
-		}
+// Constants returns the values of the enumerators of that name or, if there are
+// none, of the constants. Other scopes and other files may give a name several.
+func (t *Table) Constants(name string) (values []int) {
+	fullName := func(c constant) string { return c.fullName }
+	found := named(t.declarations().enumerators, name, fullName)
+	if len(found) == 0 {
+		found = named(t.declarations().constants, name, fullName)
 	}
-	return d
-}
-
-func staticAddress(variable *dwarf.Entry) (uint16, bool) {
-	const opAddress = 0x03 // DW_OP_addr
-	location, _ := variable.Val(dwarf.AttrLocation).([]byte)
-	if len(location) != 5 || location[0] != opAddress {
-		return 0, false
+	for _, c := range found {
+		values = append(values, c.value)
 	}
-	address := binary.LittleEndian.Uint32(location[1:])
-	return uint16(address), isRAM(uint64(address))
-}
-
-// declaredType follows a definition to the declaration that has its type.
-func declaredType(data *dwarf.Data, entry *dwarf.Entry) *Type {
-	for entry := range origins(data, entry) {
-		if offset, ok := entry.Val(dwarf.AttrType).(dwarf.Offset); ok {
-			declared, _ := data.Type(offset) // convert makes nothing of none
-			return convert(declared, 0)
-		}
-	}
-	return nil
+	slices.Sort(values)
+	return slices.Compact(values)
 }

@@ -24,25 +24,12 @@ var functions = []string{
 	"filter", "findIndex", "float", "floor", "int", "len", "max", "mean", "min", "none", "one", "round", "sum",
 }
 
-// turnFunction cannot be typed as a name, so no variable can hide it.
-const turnFunction = "loop turn"
-
-func (e *Expression) turn(...any) (any, error) {
-	if e.turns++; e.turns > maxTurns {
-		return nil, errTooManyTurns
+func (e *Expression) countTurn() error {
+	e.turns++
+	if e.turns > maxTurns {
+		return errTooManyTurns
 	}
-	return true, nil
-}
-
-// turnCounter makes each loop's body call turnFunction first.
-type turnCounter struct{}
-
-// Visit implements [ast.Visitor].
-func (turnCounter) Visit(node *ast.Node) {
-	if predicate, ok := (*node).(*ast.PredicateNode); ok {
-		count := &ast.CallNode{Callee: &ast.IdentifierNode{Value: turnFunction}}
-		predicate.Node = &ast.SequenceNode{Nodes: []ast.Node{count, predicate.Node}}
-	}
+	return nil
 }
 
 // checkLimits looks through a tree whose types are known for what could grow.
@@ -54,8 +41,6 @@ func checkLimits(root ast.Node) error {
 			if !slices.Contains(functions, node.Name) {
 				err = fmt.Errorf("there is no function %s; choose from %s, popcount", node.Name, strings.Join(functions, ", "))
 			}
-		case *ast.MapNode:
-			err = errors.New("an expression cannot hold a map")
 		case *ast.ArrayNode:
 			if slices.ContainsFunc(node.Nodes, func(element ast.Node) bool { return element.Type().Kind() > reflect.Float64 }) {
 				err = errors.New("a list can hold only numbers")

@@ -9,50 +9,40 @@ import (
 	"github.com/vblank/vblank/firmware/internal/symbols"
 )
 
+// nameTag holds a field's name, since Go would not export most C names.
+const nameTag = "expr"
+
 // mirrorOf returns the Go type that stands for a C type in expressions.
 func mirrorOf(t *symbols.Type) reflect.Type {
-	switch t.Kind {
-	case symbols.Float:
+	switch {
+	case t.IsReal():
 		return reflect.TypeFor[float64]()
-	case symbols.Array:
+	case t.Kind == symbols.Array:
 		return reflect.SliceOf(mirrorOf(t.Elem))
-	case symbols.Struct:
+	case t.Kind == symbols.Struct:
 		var fields []reflect.StructField
-		for _, f := range t.Fields {
-			fields = appendField(fields, f.Name, mirrorOf(f.Type))
+		for i, f := range t.Fields {
+			tag := reflect.StructTag(nameTag + ":" + strconv.Quote(f.Name))
+			fields = append(fields, reflect.StructField{Name: "Field" + strconv.Itoa(i), Type: mirrorOf(f.Type), Tag: tag})
 		}
 		return reflect.StructOf(fields)
 	}
 	return reflect.TypeFor[int]()
 }
 
-func fieldsFor(variables []symbols.Variable) []reflect.StructField {
-	var fields []reflect.StructField
-	for _, v := range variables {
-		fields = appendField(fields, v.Name, mirrorOf(v.Type))
-	}
-	return fields
-}
-
-// appendField names a field by its tag, since Go would not export most C names.
-func appendField(fields []reflect.StructField, name string, t reflect.Type) []reflect.StructField {
-	tag := reflect.StructTag("expr:" + strconv.Quote(name))
-	return append(fields, reflect.StructField{Name: "Field" + strconv.Itoa(len(fields)), Type: t, Tag: tag})
-}
-
 // fill copies a variable from the start of memory into its mirror.
 func fill(mirror reflect.Value, t *symbols.Type, memory []byte) {
-	switch t.Kind {
-	case symbols.Float:
+	switch {
+	case t.IsReal():
 		mirror.SetFloat(t.Float(memory))
-	case symbols.Array:
+	case t.Kind == symbols.Array:
 		if mirror.IsNil() {
 			mirror.Set(reflect.MakeSlice(mirror.Type(), t.Len, t.Len))
 		}
 		for i := range t.Len {
 			fill(mirror.Index(i), t.Elem, memory[i*t.Elem.SizeBytes:])
 		}
-	case symbols.Struct:
+	case t.Kind == symbols.Struct:
 		for i, f := range t.Fields {
 			fill(mirror.Field(i), f.Type, memory[f.OffsetBytes:])
 		}
@@ -61,18 +51,37 @@ func fill(mirror reflect.Value, t *symbols.Type, memory []byte) {
 	}
 }
 
+// Plain copies an expression's value, with []any for an array and map[string]any for a struct.
+func Plain(value any) any {
+	switch mirror := reflect.ValueOf(value); mirror.Kind() {
+	case reflect.Slice:
+		elements := make([]any, mirror.Len())
+		for i := range elements {
+			elements[i] = Plain(mirror.Index(i).Interface())
+		}
+		return elements
+	case reflect.Struct:
+		fields := map[string]any{}
+		for field, member := range mirror.Fields() {
+			fields[field.Tag.Get(nameTag)] = Plain(member.Interface())
+		}
+		return fields
+	}
+	return value
+}
+
 // Format writes the variable at the start of memory for reading: "3", "[1 2]" or "{x:1 y:2}".
 func Format(t *symbols.Type, memory []byte) string {
 	var parts []string
-	switch t.Kind {
-	case symbols.Float:
+	switch {
+	case t.IsReal():
 		return strconv.FormatFloat(t.Float(memory), 'g', -1, 32)
-	case symbols.Array:
+	case t.Kind == symbols.Array:
 		for i := range t.Len {
 			parts = append(parts, Format(t.Elem, memory[i*t.Elem.SizeBytes:]))
 		}
 		return fmt.Sprint(parts)
-	case symbols.Struct:
+	case t.Kind == symbols.Struct:
 		for _, f := range t.Fields {
 			parts = append(parts, f.Name+":"+Format(f.Type, memory[f.OffsetBytes:]))
 		}

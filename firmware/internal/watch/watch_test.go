@@ -61,7 +61,9 @@ func TestClasses(t *testing.T) {
 	holds, err := e.Eval(ram, nil)
 	require.NoError(t, err)
 	assert.Equal(t, true, holds)
-	assert.Contains(t, e.Explain(ram, nil), "player = {lives:2 age:7 frame:6 x:3 y:4 ticks:500}")
+	e, err = Compile("player", table)
+	require.NoError(t, err)
+	assert.Equal(t, "player = {lives:2 age:7 frame:6 x:3 y:4 ticks:500}", e.Explain(ram, nil))
 
 	_, err = CompileCondition("player.maxLives == 9", table)
 	require.ErrorContains(t, err, "has no field maxLives", "a static member is not in the object")
@@ -87,24 +89,48 @@ func TestPreviousFrame(t *testing.T) {
 func TestMistakesAreFoundBeforeTheRun(t *testing.T) {
 	table, _ := greeter(t)
 	for source, want := range map[string]string{
-		"livs < 3":           `no variable "livs"`,
-		"prev.livs < 3":      `no variable "livs"`,
-		"prev == 1":          `no variable "prev"`,
-		"ships[0].z == 1":    "the struct has no field z, at column 10",
-		"lives":              "compare it",
-		"!lives":             "compare it",
-		"lives && score > 0": "compare it",
-		"lives & 1 == 0":     "bitand(a, b)",
-		"lives <":            "unexpected token",
-		"now() > now()":      "there is no function now",
-		"[grid, grid] == []": "a list can hold only numbers",
-		`"a" + "a" == ""`:    "only numbers can be added",
-		"len({a: grid}) > 0": "cannot hold a map",
-		"frob(lives) == 1":   "unknown name frob",
-		"grid[0] == lives ":  "mismatched types",
+		"livs < 3":            "did you mean lives?",
+		"ships[0].sheild > 0": "did you mean shield?",
+		"lives.x > 0":         "only a struct can have a field x",
+		"lives[0] > 0":        "only an array or a pointer",
+		"*lives > 0":          "only a pointer can follow *",
+		"prev.livs < 3":       `no variable "livs"`,
+		"prev == 1":           `no variable "prev"`,
+		"ships[0].z == 1":     "the struct has no field z, at column 10",
+		"lives":               "compare it",
+		"!lives":              "compare it",
+		"lives && score > 0":  "compare it",
+		"lives & 1 == 0":      "bitand(a, b)",
+		"lives <":             "unexpected token",
+		"now() > now()":       "there is no function now",
+		"[grid, grid] == []":  "a list can hold only numbers",
+		`"a" + "a" == ""`:     "only numbers can be added",
+		"len({a: grid}) > 0":  "cannot hold a map",
+		"frob(lives) == 1":    "unknown name frob",
+		"grid[0] == lives ":   "mismatched types",
 	} {
 		_, err := CompileCondition(source, table)
 		assert.ErrorContains(t, err, want, source)
+	}
+}
+
+func TestAFailureNamesTheElement(t *testing.T) {
+	table, ram := greeter(t)
+	for source, want := range map[string]string{
+		"all(ships, .x < 0 && .shield > 0)":         "ships[1].x = 7",
+		"none(ships, .x < lives)":                   "ships[0].x = -300, lives = -2",
+		"all(grid, all(#, # != 128))":               "grid[1][2] = 128",
+		"all(0..2, grid[1][#] != 0)":                "grid[1][1] = 0",
+		"any(grid[1], # == 9)":                      "grid[1] = [3 0 128]",
+		"count(grid[1], # > 0) == 9":                "grid[1] = [3 0 128]",
+		"all(grid[1], # < 200) && grid[1][-1] == 0": "grid[1] = [3 0 128], grid[1][2] = 128",
+	} {
+		e, err := CompileCondition(source, table)
+		require.NoError(t, err, source)
+		holds, err := e.Eval(ram, nil)
+		require.NoError(t, err, source)
+		assert.Equal(t, false, holds, source)
+		assert.Equal(t, want, e.Explain(ram, nil), source)
 	}
 }
 
@@ -113,7 +139,7 @@ func TestIndexOutOfRangeIsAnError(t *testing.T) {
 	e, err := CompileCondition("grid[0][count] == 0", table)
 	require.NoError(t, err)
 	_, err = e.Eval(ram, nil)
-	assert.ErrorContains(t, err, "out of range")
+	assert.ErrorContains(t, err, "index 4 is out of range for grid[0], which has 3 elements")
 }
 
 func TestEndlessLoopsAreStopped(t *testing.T) {

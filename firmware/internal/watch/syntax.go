@@ -1,0 +1,50 @@
+package watch
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/expr-lang/expr/file"
+	"github.com/expr-lang/expr/parser"
+)
+
+// scopeInName stands for "::", since expr allows dollar signs in a name.
+const scopeInName = "$$"
+
+// dereference matches a star that has no left operand.
+var dereference = regexp.MustCompile(`(^|[-+/%<>=!&|?:,;(\[{]|\* |\b(?:and|or|not) )(\s*)\*`)
+
+// parse respells what C++ has and expr lacks, and keeps each column where it was.
+// A dereference becomes a unary plus.
+func parse(source string) (*parser.Tree, error) {
+	source = strings.NewReplacer("::", scopeInName, "->", " .").Replace(source)
+	return parser.Parse(dereference.ReplaceAllString(source, "$1$2+"))
+}
+
+// oneLine drops the excerpt that expr draws under its messages.
+func oneLine(err error) error {
+	located, ok := errors.AsType[*file.Error](err)
+	if !ok {
+		return fmt.Errorf("%w%s", err, hintFor(err.Error()))
+	}
+	message := located.Message
+	// The mirror's Go type would mean nothing to the reader.
+	if at := strings.LastIndex(message, " has no field "); at >= 0 {
+		message = "the struct" + message[at:]
+	}
+	return fmt.Errorf("%s, at column %d%s", message, located.Column+1, hintFor(message))
+}
+
+// hintFor is for the habits of C that the language lacks.
+func hintFor(message string) string {
+	switch {
+	case strings.Contains(message, `Operator("&")`):
+		return "; write a & b as bitand(a, b)"
+	case strings.Contains(message, "expected bool"), strings.Contains(message, "int and bool"),
+		strings.Contains(message, "bool and int"), strings.Contains(message, "! (mismatched type int)"):
+		return "; a number is neither true nor false, so compare it, as in alive != 0"
+	}
+	return ""
+}

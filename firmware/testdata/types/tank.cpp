@@ -1,0 +1,3 @@
+#include "tank.h"
+
+void Tank::drive() { x--; }
