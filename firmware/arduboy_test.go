@@ -54,10 +54,9 @@ func TestArduboyFrameIsAScreenful(t *testing.T) {
 	}
 }
 
-func TestArduboyFramesRealignAfterAPartialUpdate(t *testing.T) {
+func TestArduboyPartialUpdateTearsNoFrame(t *testing.T) {
 	c := boot(t, sketchSetup(t, nil))
-	assert.NotEqual(t, filledWith(bootFrames+1), c.play(1, "up").Picture.String(), "ten bytes short")
-	assert.Equal(t, filledWith(bootFrames+1), c.play(1).Picture.String())
+	assert.Equal(t, filledWith(bootFrames+1), c.play(1, "up").Picture.String())
 	assert.Equal(t, filledWith(bootFrames+2), c.play(1).Picture.String())
 }
 

@@ -2,44 +2,102 @@ package firmware
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
 	"fmt"
-	"slices"
 
+	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/firmware/internal/avr/mcu"
 	"github.com/vblank/vblank/firmware/internal/board"
+	"github.com/vblank/vblank/firmware/internal/device"
 	"github.com/vblank/vblank/firmware/internal/image"
 )
 
+// flashBoard is the board of firmware that comes with flash data.
+const flashBoard = "arduboy-fx"
+
 // chooseBoard takes the board that the setup names, or else the image's own.
 func (m *Machine) chooseBoard(img *image.Image, options map[string]string) (err error) {
-	m.setup.Board = cmp.Or(m.setup.Board, img.Board)
-	if m.board, err = boardFor(img, m.setup.Board, options); err != nil {
+	s := &m.setup
+	s.Revision = cmp.Or(s.Revision, revision)
+	if len(s.FlashData) > 0 {
+		sum := sha256.Sum256(s.FlashData)
+		s.FlashDataSHA256 = hex.EncodeToString(sum[:])
+		s.Board = cmp.Or(s.Board, flashBoard)
+	} else if s.FlashDataSHA256 != "" {
+		return errors.New("the flash data is missing: only its hash is known")
+	}
+	s.Board = cmp.Or(s.Board, img.Board)
+	if s.Board == "" {
+		return fmt.Errorf("no board is named; %s", suggestBoard(img, *s))
+	}
+	if m.board, err = board.Named(s.Board); err != nil {
 		return err
 	}
-	if top, chip := int(img.StackTop()), m.board.Chip; img.Chip == "" && top != 0 && top < chip.RAMEnd {
-		m.warn(fmt.Sprintf("the image may be for a smaller chip: its stack starts at %#04x, and an %s's RAM ends at %#04x", top, chip.Name, chip.RAMEnd))
+	if built, err := mcu.Named(img.Chip); err == nil && built.Name == m.board.Chip.Name {
+		m.board.Chip.Signature = built.Signature
+	}
+	if err := m.board.Configure(options); err != nil {
+		return err
+	}
+	if s.Revision == device.FirstRevision {
+		m.board.Chip.RevertToFirstRelease()
+	}
+	if err := m.checkImage(img); err != nil {
+		return err
+	}
+	return loadFlash(m.board, img, *s)
+}
+
+// loadFlash fills the board's flash chip. The setup's data replaces a package's.
+func loadFlash(b *board.Board, img *image.Image, setup core.Setup) error {
+	data := setup.FlashData
+	if len(data) == 0 {
+		data = img.FlashData
+	}
+	if flash := board.Find[*device.Flash](b); flash != nil {
+		return flash.Load(data, setup.FlashSave)
+	}
+	if len(data) > 0 {
+		return fmt.Errorf("it comes with flash data, but the board %s has no flash chip; choose %s", b.Name, flashBoard)
 	}
 	return nil
 }
 
-func boardFor(img *image.Image, name string, options map[string]string) (*board.Board, error) {
-	if name == "" {
-		return nil, fmt.Errorf("no board is named; %s", suggestBoards(img))
-	}
-	b, err := board.Named(name)
-	if err != nil {
-		return nil, err
-	}
-	if err := b.Configure(options); err != nil {
-		return nil, err
-	}
-	if built := otherChip(img, b.Chip); built != "" {
-		return nil, fmt.Errorf("wrong chip: built for %s, but the board %s has an %s; %s", built, b.Name, b.Chip.Name, suggestBoards(img))
+// checkImage refuses what cannot run on the board.
+func (m *Machine) checkImage(img *image.Image) error {
+	b := m.board
+	if built := cmp.Or(m.otherVectors(img), otherChip(img, b.Chip)); built != "" {
+		return fmt.Errorf("wrong chip: built for %s, but the board %s has an %s; %s", built, b.Name, b.Chip.Name, suggestBoard(img, m.setup))
 	}
 	if len(img.Flash) > b.Chip.FlashBytes {
-		return nil, fmt.Errorf("too large: %d bytes, for the %d bytes of flash in an %s", len(img.Flash), b.Chip.FlashBytes, b.Chip.Name)
+		return fmt.Errorf("too large: %d bytes, for the %d bytes of flash in an %s", len(img.Flash), b.Chip.FlashBytes, b.Chip.Name)
 	}
-	return b, nil
+	if top := int(img.StackTop()); img.Chip == "" && top != 0 && top < b.Chip.RAMEnd {
+		m.warn(fmt.Sprintf("the image may be for a smaller chip: its stack starts at %#04x, and an %s's RAM ends at %#04x", top, b.Chip.Name, b.Chip.RAMEnd))
+	}
+	return nil
+}
+
+// otherVectors is [foreignChip], which must not refuse a recording that opened before.
+func (m *Machine) otherVectors(img *image.Image) string {
+	if m.setup.Revision == device.FirstRevision {
+		return ""
+	}
+	return foreignChip(img)
+}
+
+// foreignChip describes an image's chip if its interrupt vectors show that no board has it.
+func foreignChip(img *image.Image) string {
+	switch {
+	case img.Chip != "":
+	case img.HasShortVectors():
+		return "a chip with 8 KB of flash or less, such as an ATtiny"
+	case img.LongVectors() > mcu.MaxVectors && img.StackTop() != 0:
+		return "a chip with more interrupts, such as an ATmega2560"
+	}
+	return ""
 }
 
 // otherChip describes the chip that an image was built for, unless that may be the given one.
@@ -60,12 +118,4 @@ func otherChip(img *image.Image, chip *mcu.Model) string {
 		return fmt.Sprintf("a chip whose RAM ends at %#04x", top)
 	}
 	return ""
-}
-
-func suggestBoards(img *image.Image) string {
-	fitting := slices.DeleteFunc(board.All(), func(b *board.Board) bool { return otherChip(img, b.Chip) != "" })
-	if len(fitting) == 0 {
-		return "no board has its chip"
-	}
-	return "it fits " + board.Names(fitting)
 }

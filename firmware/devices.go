@@ -2,6 +2,7 @@ package firmware
 
 import (
 	"github.com/vblank/vblank/firmware/internal/avr"
+	"github.com/vblank/vblank/firmware/internal/board"
 	"github.com/vblank/vblank/firmware/internal/device"
 	"github.com/vblank/vblank/firmware/internal/snapshot"
 )
@@ -15,11 +16,27 @@ func (m *Machine) connect(config avr.Config) (err error) {
 	for _, name := range m.board.VideoInterrupts {
 		m.videoVectors |= 1 << m.board.Chip.Vector(name)
 	}
-	if m.chip, err = device.Assemble(deviceHost{m}, m.setup, config, m.board.Devices); err != nil {
+	fit := &boardFit{m: m}
+	m.checks = append(m.checks, fit)
+	if m.chip, err = device.Assemble(deviceHost{m, fit}, m.setup, config, m.board.Devices); err != nil {
 		return err
 	}
 	for _, pin := range m.board.Grounded {
 		m.chip.Drive(pin, false)
+	}
+	return nil
+}
+
+// Listen implements [core.Speaker].
+func (m *Machine) Listen(on bool) { board.Find[*device.Speaker](m.board).Listen(on) }
+
+// Samples implements [core.Speaker].
+func (m *Machine) Samples() []int16 { return board.Find[*device.Speaker](m.board).Samples() }
+
+// FlashSave implements [core.FlashSaver].
+func (m *Machine) FlashSave() []byte {
+	if flash := board.Find[*device.Flash](m.board); flash != nil {
+		return flash.Save()
 	}
 	return nil
 }
@@ -50,7 +67,10 @@ func (m *Machine) restoreDevices(r *snapshot.Reader) {
 }
 
 // A deviceHost is a machine as a [device.Machine], which keeps those methods out of the public API.
-type deviceHost struct{ m *Machine }
+type deviceHost struct {
+	m *Machine
+	*boardFit
+}
 
 func (h deviceHost) EndFrame(cycle uint64) {
 	h.m.ended = true
@@ -63,6 +83,5 @@ func (h deviceHost) LineBegan()                { h.m.sampleIfAtRest() }
 func (h deviceHost) IsVideo(vector uint8) bool { return h.m.isVideo(vector) }
 func (h deviceHost) Describe(pc uint32) string { return h.m.symbols.Describe(pc) }
 func (h deviceHost) Warn(warning string)       { h.m.warn(warning) }
-func (h deviceHost) Misfit(sign string)        { h.m.warn(sign) }
 
 func (h deviceHost) Fault(name, format string, args ...any) { h.m.fault(name, format, args...) }

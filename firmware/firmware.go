@@ -18,7 +18,7 @@ import (
 )
 
 // revision rises whenever the same image and input start to give other frames or cycles.
-const revision = 1
+const revision = 2
 
 // Open is [New] as a [core.Opener].
 func Open(setup core.Setup) (core.Machine, error) {

@@ -24,6 +24,16 @@ var behaviours = map[int]map[string]string{
 		"hackvision.elf":  "d425bb14e3185b5c",
 		"sketch.elf":      "3911ef959a1df404",
 	},
+	2: {
+		"arduboy.elf":     "36c38b15ce9672e1",
+		"cornell1284.elf": "abc9ababf0bed8ff",
+		"cornell32.elf":   "cad284740cb74783",
+		"cornell644.elf":  "4eeeaf8e6651a1db",
+		"faults.elf":      "ef88a461b2954ab9",
+		"habits.elf":      "e7bf3f68da1c3260",
+		"hackvision.elf":  "d425bb14e3185b5c",
+		"sketch.elf":      "ec5f3b1b24492bce",
+	},
 }
 
 func TestFramesAndCyclesChangeOnlyWithTheRevision(t *testing.T) {
@@ -31,11 +41,15 @@ func TestFramesAndCyclesChangeOnlyWithTheRevision(t *testing.T) {
 	for board := range cards {
 		setups = append(setups, cardSetup(t, board, nil))
 	}
-	got := map[string]string{}
-	for _, setup := range setups {
-		got[setup.Target] = behaviourOf(t, setup)
+	require.Contains(t, behaviours, revision)
+	for recordedUnder, want := range behaviours {
+		got := map[string]string{}
+		for _, setup := range setups {
+			setup.Revision = recordedUnder
+			got[setup.Target] = behaviourOf(t, setup)
+		}
+		assert.Equal(t, want, got, "revision %d has changed: raise the revision and add its digests", recordedUnder)
 	}
-	assert.Equal(t, behaviours[revision], got, "the emulator has changed: raise the revision and add its digests")
 }
 
 // behaviourOf hashes random play to the cycle. Messages may be reworded, so it leaves them out.

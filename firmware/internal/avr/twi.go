@@ -30,8 +30,8 @@ const (
 type I2CBus interface {
 	// Address starts a transfer, and reports whether a device has that address.
 	Address(address byte) (acknowledged bool)
-	Write(value byte, cycle uint64)
-	Read() byte
+	Write(address, value byte, cycle uint64)
+	Read(address byte) byte
 }
 
 // twi is the I²C master. It hands whole bytes to the board and leaves its pins alone.
@@ -44,7 +44,8 @@ type twi struct {
 
 type twiState struct {
 	outcome  byte // the status after the step under way if no device answers, or the last one
-	answered bool // a device acknowledged the address
+	address  byte
+	answered bool // a device acknowledged it
 }
 
 func (c *Chip) wireTWI(spec mcu.TWI) {
@@ -132,19 +133,20 @@ func (t *twi) finish(at uint64) {
 
 // exchange gives the byte that has just ended to the bus, which may change the outcome.
 func (t *twi) exchange(at uint64) {
-	var bus I2CBus
+	bus := t.chip.config.I2C
 	data := &t.chip.data[t.spec.Data]
 	switch t.outcome {
 	case twiWriteUnanswered, twiReadUnanswered:
-		t.answered = bus != nil && bus.Address(*data>>1)
+		t.address = *data >> 1
+		t.answered = bus != nil && bus.Address(t.address)
 	case twiDataUnanswered:
 		if t.answered {
-			bus.Write(*data, at)
+			bus.Write(t.address, *data, at)
 		}
 	case twiReceivedAndAcked, twiReceivedLast:
 		*data = 0xFF
 		if t.answered {
-			*data = bus.Read()
+			*data = bus.Read(t.address)
 		}
 		return
 	default:

@@ -10,6 +10,13 @@ func arduboy() *Board {
 	return arduboyWith("ssd1306", "arduboy", "Arduboy: an ATmega32u4 with a 128×64 OLED")
 }
 
+func arduboyFX() *Board {
+	b := arduboyWith("ssd1306", "arduboy-fx", "Arduboy FX or Mini: an Arduboy with a 16 MB flash chip")
+	// The select pins are those of the FX, the Mini and the development kit.
+	b.Devices = append(b.Devices, &device.Flash{Selects: []mcu.Pin{mcu.PD1, mcu.PE2, mcu.PD2}})
+	return b
+}
+
 func arduboySH1106() *Board {
 	return arduboyWith("sh1106", "arduboy-sh1106", "a home-made Arduboy with an SH1106 display")
 }
@@ -19,8 +26,10 @@ func arduboySSD1309() *Board {
 }
 
 func arduboyWith(controller, name, about string) *Board {
+	chip := mcu.ATmega32U4()
+	chip.SPI.SelectPin = mcu.NoPin // an LED holds it high
 	return &Board{
-		Name: name, About: about, Chip: mcu.ATmega32U4(),
+		Name: name, About: about, Chip: chip,
 		Devices: []device.Device{
 			&device.SPIDisplay{Screen: device.Screen{Controller: controller}, Select: mcu.PD6, Command: mcu.PD4, Reset: mcu.PD7},
 			&device.Speaker{Pins: [2]mcu.Pin{mcu.PC6, mcu.PC7}, HearsBeeps: true},

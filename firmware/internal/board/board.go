@@ -80,7 +80,11 @@ type Button struct {
 
 // All returns the boards, each a copy that the caller may change and connect.
 func All() []*Board {
-	return []*Board{hackvision(), cornell32(), cornell644(), cornell1284(), arduboy(), arduboySH1106(), arduboySSD1309()}
+	return []*Board{
+		hackvision(), cornell32(), cornell644(), cornell1284(),
+		arduboy(), arduboyFX(), arduboySH1106(), arduboySSD1309(),
+		unoOLED(), gamebuino(),
+	}
 }
 
 // Named returns a copy of one board.

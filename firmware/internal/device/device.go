@@ -11,6 +11,12 @@ import (
 	"github.com/vblank/vblank/firmware/internal/snapshot"
 )
 
+// FirstRevision is the behaviour revision whose recordings keep their own ends of
+// frames, and the carriers in their pitches.
+const FirstRevision = 1
+
+const millisecondCycles = core.ClockHz / 1000
+
 // ErrUnknownOption is what a device answers to an option that is not its own.
 var ErrUnknownOption = errors.New("no such option")
 

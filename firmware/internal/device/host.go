@@ -23,6 +23,8 @@ type Machine interface {
 	Warn(warning string)
 	// Misfit warns of a sign that the firmware was built for another board.
 	Misfit(sign string)
+	// Doubt is Misfit for a weak sign, which is worth a warning only if another board fits.
+	Doubt(sign string)
 }
 
 // A Host carries signals between a chip and its devices.
@@ -35,11 +37,15 @@ type Host struct {
 	watchers [8 * mcu.PortCount]func(high bool, cycle uint64)
 	pulledUp []mcu.Pin
 	spi      []spiDevice
+	i2c      i2cBus
 }
 
 // Assemble connects devices to a new chip.
 func Assemble(machine Machine, setup core.Setup, config avr.Config, devices []Device) (*avr.Chip, error) {
 	h := &Host{Machine: machine, Setup: setup, config: &config}
+	h.i2c.host = h
+	config.I2C = &h.i2c
+	config.OnSPI = h.exchangeSPI
 	config.Video = mcu.NoPin
 	config.OnEdge = func(pin mcu.Pin, high bool, cycle uint64) { h.watchers[pin](high, cycle) }
 	for _, d := range devices {

@@ -6,8 +6,16 @@ import (
 	"github.com/vblank/vblank/core"
 )
 
-// The audible range. Above it lie the carriers of pulse-width modulation.
+// The audible range.
 const lowestHz, highestHz = 20, 20_000
+
+// A wave is the carrier of pulse-width modulation, and no note, if it is very
+// high, or fairly high with pulses that change their width often in one frame.
+const (
+	carrierHz       = 15_000
+	lowestCarrierHz = 3_900
+	modulatedPulses = 4
+)
 
 // Two waves are of one pitch if they differ by less than this part, half a semitone.
 const steadyPart = 32
@@ -21,10 +29,32 @@ type tone struct {
 	// lastCycles is the latest period in this frame that a timer gave, or that
 	// the program kept up for two waves.
 	lastCycles uint64
+
+	// A timer's latest pulse, and how many in this frame differed from the one before in width alone.
+	pulse        pulse
+	widthChanges int
+}
+
+type pulse struct{ riseCycle, periodCycles, widthCycles uint64 }
+
+func (t *tone) fall(cycle uint64) {
+	width := cycle - t.pulse.riseCycle
+	if t.pulse.periodCycles != 0 && t.pulse.widthCycles != 0 && width != t.pulse.widthCycles {
+		t.widthChanges++
+	}
+	t.pulse.widthCycles = width
+}
+
+func (t *tone) isModulated() bool {
+	return t.widthChanges >= modulatedPulses && t.pulse.periodCycles <= core.ClockHz/lowestCarrierHz
 }
 
 // rise takes a rising edge, with the period that a timer is set to give the pin, or zero.
 func (t *tone) rise(cycle, timedCycles uint64) {
+	if timedCycles != t.pulse.periodCycles {
+		t.pulse = pulse{periodCycles: timedCycles}
+	}
+	t.pulse.riseCycle = cycle
 	period := cycle - t.riseCycle
 	switch {
 	case timedCycles != 0:
@@ -51,6 +81,7 @@ func (t *tone) finish(cycle, timedCycles uint64) (heldHz, beepHz uint16) {
 	}
 	t.sounding = heldHz != 0
 	t.lastCycles = 0
+	t.widthChanges = 0
 	return heldHz, beepHz
 }
 

@@ -37,6 +37,9 @@ var controllers = map[string]func() controller{
 	"pcd8544": func() controller { return &pcd8544{} },
 }
 
+// busyCycles is how long after a byte its picture may still be under way.
+const busyCycles = 25 * millisecondCycles
+
 // A run is the cells that data goes to until the controller's pointer jumps.
 type run struct {
 	cell   int // the next one
@@ -59,11 +62,16 @@ type Screen struct {
 	// Bytes that cannot end a picture wait in the queue, to be taken together.
 	queue      []byte
 	spareBytes int
+
+	// These last for one frame.
+	ended       bool
+	previous    core.Picture // the one before the picture under way
+	hasPrevious bool
 }
 
 type screenState struct {
 	run       run    // what is left of the one under way
-	dataCycle uint64 // of the latest byte
+	dataCycle uint64 // of the latest byte that reached the panel
 	wasOn     bool   // since power-on
 }
 
@@ -82,7 +90,10 @@ func (s *Screen) Set(key, value string) error {
 func (s *Screen) connect(host *Host) {
 	s.host = host
 	s.controller = controllers[s.Controller]()
-	s.framer = &screenfulFramer{cellCount: s.controller.cellCount()}
+	s.framer = &pictureFramer{cellCount: s.controller.cellCount()}
+	if host.Setup.Revision == FirstRevision {
+		s.framer = &screenfulFramer{cellCount: s.controller.cellCount()}
+	}
 	s.queue = make([]byte, 0, s.controller.cellCount())
 }
 
@@ -90,6 +101,7 @@ func (s *Screen) connect(host *Host) {
 func (s *Screen) PowerOn() {
 	s.flush()
 	s.screenState = screenState{}
+	s.forgetFrame()
 	s.controller.powerOn()
 	s.framer.powerOn()
 }
@@ -114,21 +126,60 @@ func (s *Screen) data(value byte, cycle uint64) {
 	}
 	s.flush()
 	if s.run.length == 0 {
-		s.run = s.controller.nextRun()
+		s.beginRun(cycle)
 	}
 	s.enqueue([]byte{value}, cycle)
 	s.flush()
 	if s.framer.finished() {
-		s.host.EndFrame(cycle)
+		s.hasPrevious = false
+		s.run = run{}
+		s.endFrame(cycle)
 	}
 	s.spareBytes = min(s.run.length, s.framer.spareBytes())
+}
+
+func (s *Screen) beginRun(cycle uint64) {
+	s.run = s.controller.nextRun()
+	if s.run.stride == 0 {
+		return
+	}
+	switch s.framer.beginRun(s.run, cycle-s.dataCycle >= pauseCycles) {
+	case missedPicture:
+		s.keepPrevious()
+		s.endFrame(cycle)
+	case newPicture:
+		// The frame may time out in the middle of a picture that begins so late.
+		if cycle > s.host.FrameCycle()+uint64(s.host.Setup.TimeoutCycles/2) {
+			s.keepPrevious()
+		}
+	case samePicture:
+	}
+}
+
+func (s *Screen) keepPrevious() {
+	picture := s.controller.picture()
+	picture.Bits = append(s.previous.Bits[:0], picture.Bits...)
+	s.previous = picture
+	s.hasPrevious = true
+}
+
+func (s *Screen) endFrame(cycle uint64) {
+	s.ended = true
+	s.host.EndFrame(cycle)
+}
+
+func (s *Screen) forgetFrame() {
+	s.ended = false
+	s.hasPrevious = false
 }
 
 // enqueue takes no more bytes than are spare.
 func (s *Screen) enqueue(values []byte, lastCycle uint64) {
 	s.queue = append(s.queue, values...)
 	s.spareBytes -= len(values)
-	s.dataCycle = lastCycle
+	if s.run.stride != 0 {
+		s.dataCycle = lastCycle
+	}
 }
 
 // flush brings the controller and the framer up to date.
@@ -139,7 +190,9 @@ func (s *Screen) flush() {
 		return
 	}
 	s.controller.Data(s.queue)
-	s.framer.wrote(run{s.run.cell, s.run.stride, count})
+	if s.run.stride != 0 {
+		s.framer.wrote(s.run, s.queue)
+	}
 	s.run.cell += count * s.run.stride
 	s.run.length -= count
 	s.queue = s.queue[:0]
@@ -148,10 +201,19 @@ func (s *Screen) flush() {
 // Finish implements [Device]. Until the display is first on there is no picture.
 func (s *Screen) Finish(frame *core.Frame) {
 	s.flush()
+	if !s.ended && s.host.FrameCycle() > s.dataCycle+busyCycles {
+		s.hasPrevious = false
+		s.run = run{}
+		s.framer.timedOut()
+	}
 	if s.wasOn {
-		frame.Picture = s.controller.picture()
+		frame.Picture = s.previous
+		if !s.hasPrevious {
+			frame.Picture = s.controller.picture()
+		}
 		s.controller.review(s.host)
 	}
+	s.forgetFrame()
 }
 
 // Snapshot implements [Device].
@@ -164,6 +226,7 @@ func (s *Screen) Snapshot(dst []byte) []byte {
 // Restore implements [Device].
 func (s *Screen) Restore(r *snapshot.Reader) {
 	s.flush()
+	s.forgetFrame()
 	snapshot.Read(r, &s.screenState)
 	s.controller.restore(r)
 	s.framer.restore(r)

@@ -6,7 +6,8 @@ import (
 	"github.com/vblank/vblank/firmware/internal/snapshot"
 )
 
-// A Speaker lies between two pins, or between one and ground.
+// A Speaker lies between two pins, or between one and ground. It gives each
+// frame its pitches, and makes samples while somebody listens.
 type Speaker struct {
 	plain
 	Pins [2]mcu.Pin
@@ -14,8 +15,15 @@ type Speaker struct {
 	// beep between two pictures. Such a beep is then the frame's note.
 	HearsBeeps bool
 
-	host  *Host
-	tones [2]tone
+	host *Host
+	speakerState
+	listening bool
+	mixer     mixer
+}
+
+type speakerState struct {
+	tones      [2]tone
+	drivenHigh [2]bool // a pull-up is too weak to move the speaker
 }
 
 // Wires implements [Device].
@@ -24,18 +32,42 @@ func (s *Speaker) Wires() []Wire { return []Wire{{"audio", &s.Pins[0]}, {"audio2
 // Connect implements [Device].
 func (s *Speaker) Connect(host *Host) error {
 	s.host = host
-	for i, pin := range s.Pins {
-		host.watch(pin, func(high bool, cycle uint64) {
-			if high {
-				s.tones[i].rise(cycle, host.Chip.TonePeriod(pin))
-			}
-		})
+	for side, pin := range s.Pins {
+		host.watch(pin, func(high bool, cycle uint64) { s.edge(side, high, cycle) })
 	}
 	return nil
 }
 
+func (s *Speaker) edge(side int, high bool, cycle uint64) {
+	if high {
+		s.tones[side].rise(cycle, s.host.Chip.TonePeriod(s.Pins[side]))
+	} else {
+		s.tones[side].fall(cycle)
+	}
+	s.drivenHigh[side] = high && s.host.Chip.IsOutput(s.Pins[side])
+	if s.listening {
+		s.mixer.edge(side, s.drivenHigh[side], cycle)
+	}
+}
+
+// Listen turns the making of samples on or off, between two frames.
+func (s *Speaker) Listen(on bool) {
+	if on != s.listening {
+		s.listening = on
+		s.restartMixer()
+	}
+}
+
+// Samples returns those of the last frame.
+func (s *Speaker) Samples() []int16 { return s.mixer.samples }
+
+func (s *Speaker) restartMixer() { s.mixer.start(s.host.FrameCycle(), s.drivenHigh) }
+
 // PowerOn implements [Device].
-func (s *Speaker) PowerOn() { s.tones = [2]tone{} }
+func (s *Speaker) PowerOn() {
+	s.speakerState = speakerState{}
+	s.restartMixer()
+}
 
 // Finish implements [Device]. The same pitch on both pins is one tone.
 func (s *Speaker) Finish(frame *core.Frame) {
@@ -44,19 +76,29 @@ func (s *Speaker) Finish(frame *core.Frame) {
 	if first == 0 || first == second {
 		frame.Sound = core.Sound{Hz: second}
 	}
+	if s.listening {
+		s.mixer.finish(s.host.FrameCycle())
+	}
 }
 
 func (s *Speaker) noteHz(side int) uint16 {
-	chip := s.host.Chip
-	heldHz, beepHz := s.tones[side].finish(chip.Cycle(), chip.TonePeriod(s.Pins[side]))
-	if heldHz == 0 && s.HearsBeeps {
-		return beepHz
+	t := &s.tones[side]
+	modulated := t.isModulated()
+	hz, beepHz := t.finish(s.host.Chip.Cycle(), s.host.Chip.TonePeriod(s.Pins[side]))
+	if hz == 0 && s.HearsBeeps {
+		hz = beepHz
 	}
-	return heldHz
+	if (hz >= carrierHz || modulated) && s.host.Setup.Revision != FirstRevision {
+		return 0
+	}
+	return hz
 }
 
 // Snapshot implements [Device].
-func (s *Speaker) Snapshot(dst []byte) []byte { return snapshot.Append(dst, &s.tones) }
+func (s *Speaker) Snapshot(dst []byte) []byte { return snapshot.Append(dst, &s.speakerState) }
 
 // Restore implements [Device].
-func (s *Speaker) Restore(r *snapshot.Reader) { snapshot.Read(r, &s.tones) }
+func (s *Speaker) Restore(r *snapshot.Reader) {
+	snapshot.Read(r, &s.speakerState)
+	s.restartMixer()
+}

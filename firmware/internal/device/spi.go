@@ -21,10 +21,7 @@ type spiDevice interface {
 	exchange(out byte, cycle uint64) (in byte, spareBytes int)
 }
 
-func (h *Host) attachSPI(d spiDevice) {
-	h.spi = append(h.spi, d)
-	h.config.OnSPI = h.exchangeSPI
-}
+func (h *Host) attachSPI(d spiDevice) { h.spi = append(h.spi, d) }
 
 // watchSPIControl is watch for a pin that changes who takes the next bytes, or as what.
 func (h *Host) watchSPIControl(pin mcu.Pin, edge func(high bool, cycle uint64)) {
@@ -45,6 +42,9 @@ func (h *Host) exchangeSPI(out byte, cycle uint64) byte {
 			spareBytes = min(spareBytes, spare)
 			listeners++
 		}
+	}
+	if len(h.spi) == 0 {
+		h.Doubt("the firmware uses SPI, where the board has nothing")
 	}
 	if listeners == 0 && len(h.spi) == 1 {
 		h.Misfit("the firmware uses SPI for something besides the display, such as the FX flash chip")

@@ -22,12 +22,15 @@ const (
 	zipMagic     = "PK"
 	manifestName = "info.json"
 
-	maxPackageBytes = 16 << 20
-	// maxMemberBytes is over ten times the HEX file of a full ATmega32u4.
-	maxMemberBytes = 1 << 20
-)
+	// maxTextBytes is over ten times the HEX file of a full ATmega32u4.
+	maxTextBytes      = 1 << 20
+	maxFlashDataBytes = 16 << 20
+	maxPackageBytes   = maxFlashDataBytes + 4<<20
 
-var errNeedsFX = errors.New("this game keeps data on the flash chip of the Arduboy FX or Mini, which is not supported")
+	// The FX tools start the data on a page, and the save, which follows it, on a sector.
+	flashPageBytes   = 256
+	flashSectorBytes = 4 << 10
+)
 
 // A build is one of the manifest's binaries.
 type build struct {
@@ -52,7 +55,21 @@ func parsePackage(data []byte) (*Image, error) {
 	}
 	// The archiver of macOS adds a namesake of each file.
 	files := members(slices.DeleteFunc(archive.File, func(f *zip.File) bool { return strings.HasPrefix(f.Name, "__MACOSX/") }))
-	file, err := files.program()
+	chosen, err := files.build()
+	if err != nil {
+		return nil, err
+	}
+	img, err := files.program(chosen)
+	if err != nil || !chosen.needsFX() {
+		return img, err
+	}
+	img.Board = "arduboy-fx"
+	img.FlashData, err = files.flashData(chosen)
+	return img, err
+}
+
+func (m members) program(b build) (*Image, error) {
+	file, err := m.named(b.Filename)
 	if err != nil {
 		return nil, err
 	}
@@ -68,23 +85,46 @@ func parsePackage(data []byte) (*Image, error) {
 	return img, nil
 }
 
-// program returns the HEX file to run.
-func (m members) program() (*zip.File, error) {
+// flashData returns what belongs at the end of the flash chip.
+func (m members) flashData(b build) ([]byte, error) {
+	data, err := m.padded(b.FlashData, flashPageBytes)
+	if err != nil {
+		return nil, err
+	}
+	save, err := m.padded(b.FlashSave, flashSectorBytes)
+	return append(data, save...), err
+}
+
+func (m members) padded(name string, unitBytes int) ([]byte, error) {
+	if name == "" {
+		return nil, nil
+	}
+	file, err := m.named(name)
+	if err != nil {
+		return nil, err
+	}
+	data, err := unpack(file, maxFlashDataBytes, transform.Nop)
+	return append(data, bytes.Repeat([]byte{erased}, -len(data)&(unitBytes-1))...), err
+}
+
+// build returns the one to run. One that needs no flash chip comes first.
+func (m members) build() (build, error) {
 	builds, err := m.builds()
 	if err != nil {
 		// Manifests are often typed by hand, and other loaders take ones that are
 		// not JSON. A lone HEX file without flash data needs none.
 		if hexes := m.ending(".hex"); len(hexes) == 1 && len(m.ending(".bin")) == 0 {
-			return hexes[0], nil
+			return build{Filename: hexes[0].Name}, nil
 		}
-		return nil, err
+		return build{}, err
 	}
-	builds = slices.DeleteFunc(builds, build.needsFX)
-	if len(builds) == 0 {
-		return nil, errNeedsFX
+	device := "ArduboyFX"
+	if plain := slices.DeleteFunc(slices.Clone(builds), build.needsFX); len(plain) > 0 {
+		builds = plain
+		device = "Arduboy"
 	}
-	original := slices.IndexFunc(builds, func(b build) bool { return strings.EqualFold(b.Device, "Arduboy") })
-	return m.named(builds[max(original, 0)].Filename)
+	original := slices.IndexFunc(builds, func(b build) bool { return strings.EqualFold(b.Device, device) })
+	return builds[max(original, 0)], nil
 }
 
 func (m members) builds() ([]build, error) {
@@ -123,19 +163,24 @@ func (m members) ending(suffix string) members {
 	})
 }
 
-// readText can trust the stated size, since package zip reads no further.
 func readText(file *zip.File) (string, error) {
-	if file.UncompressedSize64 > maxMemberBytes {
-		return "", fmt.Errorf("%q in the package is too large: it may unpack to %d MB", file.Name, maxMemberBytes>>20)
+	text, err := unpack(file, maxTextBytes, unicode.BOMOverride(transform.Nop))
+	return string(text), err
+}
+
+// unpack can trust the stated size, since package zip reads no further.
+func unpack(file *zip.File, limitBytes uint64, decoder transform.Transformer) ([]byte, error) {
+	if file.UncompressedSize64 > limitBytes {
+		return nil, fmt.Errorf("%q in the package is too large: it may unpack to %d MB", file.Name, limitBytes>>20)
 	}
-	var text []byte
+	var data []byte
 	r, err := file.Open()
 	if err == nil {
-		text, err = io.ReadAll(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
+		data, err = io.ReadAll(transform.NewReader(r, decoder))
 		err = errors.Join(err, r.Close())
 	}
 	if err != nil {
-		return "", fmt.Errorf("%q in the package is damaged: %w", file.Name, err)
+		return nil, fmt.Errorf("%q in the package is damaged: %w", file.Name, err)
 	}
-	return string(text), nil
+	return data, nil
 }

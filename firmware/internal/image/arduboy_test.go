@@ -53,22 +53,30 @@ func TestPackagesAsPeopleMakeThem(t *testing.T) {
 	}
 }
 
+func TestPackageLaysOutItsFlashDataBeforeItsSave(t *testing.T) {
+	img, err := Parse(zipOf(t, files{"game.hex": gameHex, "mini.hex": otherHex, "d.bin": "\ufeffdata", "s.bin": "save", "info.json": `{"binaries": [
+		{"filename": "mini.hex", "device": "ArduboyMini", "flashdata": "d.bin"},
+		{"filename": "game.hex", "device": "ArduboyFX", "flashdata": "d.bin", "flashsave": "s.bin"}]}`}))
+	require.NoError(t, err)
+	want := "\ufeffdata" + strings.Repeat("\xFF", 256-7) + "save" + strings.Repeat("\xFF", 4096-4)
+	assert.Equal(t, &Image{Flash: []byte{1, 2}, Board: "arduboy-fx", FlashData: []byte(want)}, img)
+}
+
 func TestBadPackages(t *testing.T) {
 	whole := zipOf(t, files{"game.hex": gameHex})
 	flipped := bytes.Clone(whole)
 	flipped[bytes.Index(whole, []byte("game.hex"))+12] ^= 1
 	for message, data := range map[string][]byte{
-		"flash chip of the Arduboy FX":           zipOf(t, files{"game.hex": gameHex, "info.json": `{"binaries": [{"filename": "game.hex", "flashdata": "d.bin"}]}`}),
-		"which is not supported":                 zipOf(t, files{"game.hex": gameHex, "info.json": `{"binaries": [{"filename": "game.hex", "flashsave": "s.bin"}]}`}),
+		`has no "d.bin"`:                         zipOf(t, files{"game.hex": gameHex, "info.json": `{"binaries": [{"filename": "game.hex", "flashdata": "d.bin"}]}`}),
 		`has no "info.json"`:                     zipOf(t, files{"game.hex": gameHex, "a.hex": otherHex}),
 		`has no "game.hex"`:                      zipOf(t, files{"info.json": manifest}),
 		"info.json is malformed":                 zipOf(t, files{"info.json": "{", "game.hex": gameHex, "data.bin": ""}),
 		"lists no binaries":                      zipOf(t, files{"info.json": "{}"}),
 		`"game.hex" in the package: line 1`:      zipOf(t, files{"game.hex": "hello"}),
-		`"game.hex" in the package is too large`: zipOf(t, files{"game.hex": strings.Repeat("\n", maxMemberBytes+1)}),
+		`"game.hex" in the package is too large`: zipOf(t, files{"game.hex": strings.Repeat("\n", maxTextBytes+1)}),
 		`"game.hex" in the package is damaged`:   flipped,
 		"the package is damaged: zip":            whole[:len(whole)-10],
-		"a package may have 16 MB":               append([]byte(zipMagic), make([]byte, maxPackageBytes)...),
+		"a package may have 20 MB":               append([]byte(zipMagic), make([]byte, maxPackageBytes)...),
 	} {
 		_, err := Parse(data)
 		assert.ErrorContains(t, err, message)

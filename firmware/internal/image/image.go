@@ -31,6 +31,8 @@ type Image struct {
 	Chip string
 	// Board is the one it is meant for. Only packages say.
 	Board string
+	// FlashData belongs at the end of the board's flash chip. Only packages hold any.
+	FlashData []byte
 	// ELF is the file behind the image, for its symbols; nil for Intel HEX.
 	ELF *elf.File
 }

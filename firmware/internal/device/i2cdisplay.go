@@ -1,0 +1,83 @@
+package device
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/vblank/vblank/firmware/internal/snapshot"
+)
+
+// Bits of the control byte, which says what the bytes after it are.
+const (
+	controlAgain = 1 << 7 // another control byte follows the next byte
+	controlData  = 1 << 6
+)
+
+// statusOff is the one bit of the status that the datasheets define for all models.
+const statusOff = 1 << 6
+
+// An I2CDisplay is a display controller on I²C, without a reset pin.
+type I2CDisplay struct {
+	Screen
+	Address byte
+
+	transfer struct {
+		control    byte
+		hasControl bool
+	}
+}
+
+// Set implements [Device].
+func (d *I2CDisplay) Set(key, value string) error {
+	if key != "wiring.display_address" {
+		return d.Screen.Set(key, value)
+	}
+	address, err := strconv.ParseUint(value, 0, 7)
+	if err != nil {
+		return fmt.Errorf("%s is not a 7-bit address, such as 0x3C or 0x3D", value)
+	}
+	d.Address = byte(address)
+	return nil
+}
+
+// Connect implements [Device].
+func (d *I2CDisplay) Connect(host *Host) error {
+	d.connect(host)
+	host.attachI2C(d.Address, d)
+	return nil
+}
+
+func (d *I2CDisplay) begin() { d.transfer.hasControl = false }
+
+func (d *I2CDisplay) write(value byte, cycle uint64) {
+	t := &d.transfer
+	if !t.hasControl {
+		t.control = value
+		t.hasControl = true
+		return
+	}
+	t.hasControl = t.control&controlAgain == 0
+	if t.control&controlData != 0 {
+		d.data(value, cycle)
+	} else {
+		d.command(value)
+	}
+}
+
+func (d *I2CDisplay) read() byte {
+	if d.controller.On() {
+		return 0
+	}
+	return statusOff
+}
+
+// Snapshot implements [Device].
+func (d *I2CDisplay) Snapshot(dst []byte) []byte {
+	return d.Screen.Snapshot(snapshot.Append(dst, &d.transfer))
+}
+
+// Restore implements [Device].
+func (d *I2CDisplay) Restore(r *snapshot.Reader) {
+	snapshot.Read(r, &d.transfer)
+	d.Screen.Restore(r)
+}
