@@ -17,7 +17,8 @@ import (
 // seconds times independent runs made at once. Each worker has a core, which the garbage collector shares.
 func seconds(b *testing.B, options fuzz.Options, runs, workersEach int) float64 {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(runs * workersEach))
-	options.Workers, options.ShrinkFrames = workersEach, 1
+	options.Workers = workersEach
+	options.ShrinkFrames = 1
 	start := time.Now()
 	var group errgroup.Group
 	for range runs {

@@ -50,14 +50,17 @@ func TestWorkersChangeNothing(t *testing.T) {
 	tight.MemoryBytes = 90_000
 	cases := map[string]fuzz.Options{"game": game}
 	if !testing.Short() {
-		cases["evicting"], cases["firmware"] = tight, fuzz.Options{Open: openGuided, Setup: faultsSetup(t, 1), Frames: 1200}
+		cases["evicting"] = tight
+		cases["firmware"] = fuzz.Options{Open: openGuided, Setup: faultsSetup(t, 1), Frames: 1200}
 	}
 	for name, options := range cases {
 		t.Run(name, func(t *testing.T) {
 			t.Chdir(t.TempDir())
 			outcome := func(workers int, seed uint64) *fuzz.Result {
 				require.NoError(t, os.RemoveAll("out"))
-				options.Out, options.Workers, options.Setup.Seed = "out", workers, seed
+				options.Out = "out"
+				options.Workers = workers
+				options.Setup.Seed = seed
 				return run(t, options)
 			}
 			alone := outcome(1, 1)
@@ -121,7 +124,8 @@ func TestTheCorpusIsAStartingPoint(t *testing.T) {
 	damaged := filepath.Join(t.TempDir(), "damaged.vbr")
 	require.NoError(t, os.WriteFile(damaged, []byte("no recording"), 0o666))
 	options := dot("dot")
-	options.Frames, options.Corpus = 1, []string{damaged, replaytest.Record(t, testgame.Open, "dot", "19 right")}
+	options.Frames = 1
+	options.Corpus = []string{damaged, replaytest.Record(t, testgame.Open, "dot", "19 right")}
 	result := run(t, options)
 	assert.Equal(t, []string{"far-wall"}, result.GoalsReached)
 	require.Len(t, result.Skipped, 1)
@@ -162,7 +166,9 @@ func TestAnInterruptedRunKeepsWhatItHas(t *testing.T) {
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
 	options := dot("dot:unclamped")
-	options.Frames, options.Out, options.Progress = 0, t.TempDir(), func(r *fuzz.Result) {
+	options.Frames = 0
+	options.Out = t.TempDir()
+	options.Progress = func(r *fuzz.Result) {
 		if len(r.Findings) > 0 {
 			interrupt()
 		}
@@ -175,7 +181,8 @@ func TestAnInterruptedRunKeepsWhatItHas(t *testing.T) {
 
 func TestTimeEndsARun(t *testing.T) {
 	options := dot("dot")
-	options.Frames, options.Time = 0, 20*time.Millisecond
+	options.Frames = 0
+	options.Time = 20 * time.Millisecond
 	start := time.Now()
 	run(t, options)
 	assert.GreaterOrEqual(t, time.Since(start), options.Time)

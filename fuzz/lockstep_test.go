@@ -40,9 +40,13 @@ func laggingGame() *core.Game[lagging] {
 			return core.Picture{Width: testgame.Width, Height: testgame.Height, Bits: s.shown[:]}
 		},
 		Step: func(s lagging, in core.Input) (_ lagging, out core.Output) {
-			if s.age = min(s.age+1, 9); s.age > bootFrames {
-				in.Buttons, in.PowerCycle = in.Buttons>>1|in.Buttons&1<<2, s.age == bootFrames+1
-				s.shown, s.game.Speed, s.game.BeepHz = s.game.Screen, 1, 441
+			s.age = min(s.age+1, 9)
+			if s.age > bootFrames {
+				in.Buttons = in.Buttons>>1 | in.Buttons&1<<2
+				in.PowerCycle = s.age == bootFrames+1
+				s.shown = s.game.Screen
+				s.game.Speed = 1
+				s.game.BeepHz = 441
 				s.game, out = inner.Step(s.game, in)
 			}
 			return s, out
@@ -103,14 +107,17 @@ func TestNoSignalMatchesBlackAlone(t *testing.T) {
 		}
 		return game
 	}
-	off, black, lit := showing(true, 0), showing(false, 0), showing(false, 1)
+	off := showing(true, 0)
+	black := showing(false, 0)
+	lit := showing(false, 1)
 	assert.Empty(t, differences(t, pair(off, black, "", fuzz.Alignment{})))
 	assert.Empty(t, differences(t, pair(black, off, "", fuzz.Alignment{})))
 	assert.NotEmpty(t, differences(t, pair(off, lit, "", fuzz.Alignment{})))
 }
 
 func TestLockstepRefusesWhatCannotLineUp(t *testing.T) {
-	game, buttonless := testgame.Game(), testgame.Game()
+	game := testgame.Game()
+	buttonless := testgame.Game()
 	buttonless.Buttons = nil
 	_, err := pair(game, buttonless, "", fuzz.Alignment{})(core.Setup{})
 	require.ErrorContains(t, err, `has the button "left"`)

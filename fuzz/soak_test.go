@@ -15,11 +15,7 @@ import (
 
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/fuzz"
-	"github.com/vblank/vblank/games/asteroids"
-	"github.com/vblank/vblank/games/breakout"
-	"github.com/vblank/vblank/games/fighter"
-	"github.com/vblank/vblank/games/invasion"
-	"github.com/vblank/vblank/games/novastrike"
+	"github.com/vblank/vblank/games"
 )
 
 // These campaigns give the tables of docs/fuzzing.md. Run them with -v.
@@ -28,8 +24,6 @@ var (
 	soakFrames = flag.Int64("soak.frames", 100_000_000, "how many frames to explore in each clean game")
 	soakCPU    = flag.Duration("soak.cpu", 5*time.Minute, "the CPU time in which to reach a game's goals")
 )
-
-var games = []core.Target{breakout.Game(), asteroids.Game(), fighter.Game(), novastrike.Game(), invasion.Game()}
 
 // stopwatch measures CPU time, ended child processes included, which other load on the machine does not distort.
 func stopwatch(tb testing.TB) func() time.Duration {
@@ -49,7 +43,8 @@ func stopwatch(tb testing.TB) func() time.Duration {
 func runUntil(t *testing.T, options fuzz.Options, done func(*fuzz.Result) bool) *fuzz.Result {
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
-	options.ShrinkFrames, options.Progress = 1, func(r *fuzz.Result) {
+	options.ShrinkFrames = 1
+	options.Progress = func(r *fuzz.Result) {
 		if done(r) {
 			stop()
 		}
@@ -64,7 +59,7 @@ func median[T int64 | time.Duration](values []T) T {
 }
 
 func TestSoakVariantsAreFound(t *testing.T) {
-	for _, game := range games {
+	for _, game := range games.All() {
 		for _, variant := range game.Spec().Variants {
 			setup := core.ParseSetup(game.Spec().Name + ":" + variant.Name)
 			t.Run(setup.String(), func(t *testing.T) {
@@ -84,7 +79,7 @@ func TestSoakVariantsAreFound(t *testing.T) {
 }
 
 func TestSoakCleanGamesHold(t *testing.T) {
-	for _, game := range games {
+	for _, game := range games.All() {
 		t.Run(game.Spec().Name, func(t *testing.T) {
 			cpu := stopwatch(t)
 			r, err := fuzz.Run(t.Context(), fuzz.Options{Open: game.Open, Setup: core.Setup{Seed: 1}, Frames: *soakFrames, Out: t.ArtifactDir()})
@@ -100,12 +95,16 @@ func TestSoakCleanGamesHold(t *testing.T) {
 func TestSoakFirmwareFaultsAreFound(t *testing.T) {
 	const minuteOnTwoCores = 2 * time.Minute
 	puzzles := []string{"bad-access", "stack-overflow", "wild-jump"}
-	times, frames := map[string][]time.Duration{}, map[string][]int64{}
+	times := map[string][]time.Duration{}
+	frames := map[string][]int64{}
 	for seed := range *soakSeeds {
-		cpu, noted := stopwatch(t), 0
+		cpu := stopwatch(t)
+		noted := 0
 		runUntil(t, fuzz.Options{Open: openGuided, Setup: faultsSetup(t, uint64(seed+1))}, func(r *fuzz.Result) bool {
 			for _, f := range r.Findings[noted:] {
-				times[f.Name], frames[f.Name], noted = append(times[f.Name], cpu()), append(frames[f.Name], r.Frames), noted+1
+				times[f.Name] = append(times[f.Name], cpu())
+				frames[f.Name] = append(frames[f.Name], r.Frames)
+				noted++
 				t.Logf("seed %d: %s after %v, %d frames", seed+1, f.Name, cpu(), r.Frames)
 			}
 			return noted == len(puzzles) || cpu() > minuteOnTwoCores

@@ -15,15 +15,17 @@ import (
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/fuzz"
 	"github.com/vblank/vblank/fuzz/fuzztest"
+	"github.com/vblank/vblank/games"
 )
 
 // baselineFrames is the longest play of the two baselines: enough to win Breakout.
 const baselineFrames = 100_000
 
 func TestSoakGoalsAreReached(t *testing.T) {
-	for _, game := range games {
+	for _, game := range games.All() {
 		t.Run(game.Spec().Name, func(t *testing.T) {
-			cpu, goals := stopwatch(t), len(game.Spec().Goals)
+			cpu := stopwatch(t)
+			goals := len(game.Spec().Goals)
 			r := runUntil(t, fuzz.Options{Open: game.Open, Setup: core.Setup{Seed: 1}}, func(r *fuzz.Result) bool {
 				return len(r.GoalsMissed) == 0 || cpu() > *soakCPU
 			})
@@ -37,9 +39,11 @@ func TestSoakGoalsAreReached(t *testing.T) {
 // baseline repeats a way of playing until it has reached every goal or used its
 // time. It must have reached something, or the comparison would be with a broken tool.
 func baseline(t *testing.T, play func(t *testing.T, game core.Target, reached map[string]bool)) {
-	for _, game := range games {
+	for _, game := range games.All() {
 		t.Run(game.Spec().Name, func(t *testing.T) {
-			cpu, reached, goals := stopwatch(t), map[string]bool{}, game.Spec().Goals
+			cpu := stopwatch(t)
+			reached := map[string]bool{}
+			goals := game.Spec().Goals
 			for len(reached) < len(goals) && cpu() < *soakCPU {
 				play(t, game, reached)
 			}
@@ -63,7 +67,8 @@ func TestSoakGoalsOfUniformInput(t *testing.T) {
 		spec := m.Spec()
 		for range baselineFrames {
 			in := spec.Idle()
-			in.Buttons, in.PowerCycle = core.Buttons(r.Uint64N(1<<len(spec.Buttons))), r.IntN(baselineFrames/4) == 0
+			in.Buttons = core.Buttons(r.Uint64N(1 << len(spec.Buttons)))
+			in.PowerCycle = r.IntN(baselineFrames/4) == 0
 			for _, sensor := range spec.Sensors {
 				in.ADC[sensor.Channel] = uint16(r.IntN(core.MaxSample + 1))
 			}
@@ -84,7 +89,8 @@ func TestSoakGoalsOfGoFuzz(t *testing.T) {
 		home := filepath.Join(dir, game.Spec().Name)
 		require.NoError(t, os.MkdirAll(filepath.Join(home, "goals"), 0o777))
 		cmd := exec.Command(binary, "-test.run=^$", "-test.fuzz=FuzzGoals", "-test.fuzztime=3000x", "-test.fuzzminimizetime=0", "-test.parallel=1", "-test.fuzzcachedir=cache")
-		cmd.Dir, cmd.Env = home, append(os.Environ(), "SOAK_GAME="+game.Spec().Name)
+		cmd.Dir = home
+		cmd.Env = append(os.Environ(), "SOAK_GAME="+game.Spec().Name)
 		output, err := cmd.CombinedOutput()
 		require.NoError(t, err, "%s", output)
 		files, err := os.ReadDir(filepath.Join(home, "goals"))
@@ -101,7 +107,7 @@ func FuzzGoals(f *testing.F) {
 		f.Skip("TestSoakGoalsOfGoFuzz runs this")
 	}
 	fuzztest.Fuzz(f, fuzztest.Target{Setup: core.Setup{Target: os.Getenv("SOAK_GAME"), Seed: 1}, Frames: baselineFrames, Open: func(setup core.Setup) (core.Machine, error) {
-		m, err := core.OpenerOf(games...)(setup)
+		m, err := core.OpenerOf(games.All()...)(setup)
 		return &goalLogger{Machine: m, logged: map[string]bool{}}, err
 	}})
 }

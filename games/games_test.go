@@ -10,15 +10,9 @@ import (
 
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/corpus"
-	"github.com/vblank/vblank/games/asteroids"
-	"github.com/vblank/vblank/games/breakout"
-	"github.com/vblank/vblank/games/fighter"
-	"github.com/vblank/vblank/games/invasion"
-	"github.com/vblank/vblank/games/novastrike"
+	"github.com/vblank/vblank/games"
 	"github.com/vblank/vblank/replay"
 )
-
-var allGames = []core.Target{asteroids.Game(), breakout.Game(), fighter.Game(), invasion.Game(), novastrike.Game()}
 
 func corpusOf(tb testing.TB, game core.Target) (paths []string) {
 	tb.Helper()
@@ -37,7 +31,7 @@ func open(tb testing.TB, path string) *replay.Recording {
 
 func TestCorporaStayUnder5MB(t *testing.T) {
 	var totalBytes int64
-	for _, game := range allGames {
+	for _, game := range games.All() {
 		for _, path := range corpusOf(t, game) {
 			info, err := os.Stat(path)
 			require.NoError(t, err)
@@ -45,4 +39,14 @@ func TestCorporaStayUnder5MB(t *testing.T) {
 		}
 	}
 	assert.Less(t, totalBytes, int64(5_000_000))
+}
+
+func TestEveryGameIsListed(t *testing.T) {
+	var listed []string
+	for _, game := range games.All() {
+		listed = append(listed, filepath.Join(game.Spec().Name, "game.go"))
+	}
+	present, err := filepath.Glob("*/game.go")
+	require.NoError(t, err)
+	assert.ElementsMatch(t, present, listed)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/zeebo/xxh3"
 
+	"github.com/vblank/vblank/games"
 	"github.com/vblank/vblank/replay"
 )
 
@@ -44,7 +45,8 @@ func entryOf(t *testing.T, r *replay.Recording) entry {
 	t.Helper()
 	id, err := r.ID()
 	require.NoError(t, err)
-	golden, digest := r.Golden(), xxh3.New()
+	golden := r.Golden()
+	digest := xxh3.New()
 	require.Equal(t, r.Frames(), golden.Frames(), "%s lacks golden frames", r.Name())
 	for n := range golden.Frames() {
 		frame, err := golden.Frame(n)
@@ -60,7 +62,7 @@ func TestFramesChangeOnlyWithARevision(t *testing.T) {
 	}
 	ledger, err := os.ReadFile(ledgerPath)
 	require.NoError(t, err)
-	for _, game := range allGames {
+	for _, game := range games.All() {
 		for _, path := range corpusOf(t, game) {
 			recording := open(t, path)
 			require.Equal(t, game.Spec().Revision, recording.Revision, "%s is of another revision: run vblank accept", path)

@@ -3,17 +3,12 @@ package main
 
 import (
 	"github.com/vblank/vblank/cli"
-	"github.com/vblank/vblank/core"
-	"github.com/vblank/vblank/games/asteroids"
-	"github.com/vblank/vblank/games/breakout"
-	"github.com/vblank/vblank/games/fighter"
-	"github.com/vblank/vblank/games/invasion"
-	"github.com/vblank/vblank/games/novastrike"
+	"github.com/vblank/vblank/games"
 )
 
 func main() {
 	cli.Main(cli.Options{
-		Games: []core.Target{breakout.Game(), asteroids.Game(), fighter.Game(), novastrike.Game(), invasion.Game()},
+		Games: games.All(),
 		Demo:  demo,
 	})
 }

@@ -32,7 +32,8 @@ var snake = &core.Game[state]{
 
 // checkWhole counts segments in the picture, not in the list that drew them.
 func checkWhole(t *transition) error {
-	picture, segments := t.After.picture(), 0
+	picture := t.After.picture()
+	segments := 0
 	for y := fieldTop; y < height; y += cellPixels {
 		for x := 0; x < width; x += cellPixels {
 			if picture.Lit(x, y) {

@@ -46,19 +46,25 @@ func step(s state, in core.Input) (state, core.Output) {
 	}
 	s.readButtons(in.Buttons)
 	if s.pause > 0 {
-		if s.pause--; s.pause == 0 {
+		s.pause--
+		if s.pause == 0 {
 			s.restart(&out)
 		}
-	} else if s.clock = (s.clock + 1) % framesPerMove; s.clock == 0 {
-		s.move(&out)
+	} else {
+		s.clock = (s.clock + 1) % framesPerMove
+		if s.clock == 0 {
+			s.move(&out)
+		}
 	}
 	s.draw(&out)
 	return s, out
 }
 
 func (s *state) restart(out *core.Output) {
-	s.body, s.length = [maxLength]cell{{4, 5}, {3, 5}, {2, 5}}, startLength
-	s.heading, s.steer = cell{1, 0}, cell{1, 0}
+	s.body = [maxLength]cell{{4, 5}, {3, 5}, {2, 5}}
+	s.length = startLength
+	s.heading = cell{1, 0}
+	s.steer = cell{1, 0}
 	s.dropApple(out)
 }
 
@@ -74,13 +80,16 @@ func (s *state) move(out *core.Output) {
 	s.heading = s.steer
 	head := cell{(s.body[0].x + s.heading.x + columns) % columns, (s.body[0].y + s.heading.y + rows) % rows}
 	if s.covers(head, out) {
-		s.pause, out.Sound.Hz = pauseFrames, 110
+		s.pause = pauseFrames
+		out.Sound.Hz = 110
 		return
 	}
 	out.Charge(core.Add16, int(s.length))
 	copy(s.body[1:], s.body[:s.length])
-	if s.body[0] = head; head == s.apple {
-		s.length, out.Sound.Hz = min(s.length+1, maxLength), 880
+	s.body[0] = head
+	if head == s.apple {
+		s.length = min(s.length+1, maxLength)
+		out.Sound.Hz = 880
 		s.dropApple(out)
 	}
 }
@@ -90,7 +99,8 @@ func (s *state) dropApple(out *core.Output) {
 	out.Charge(core.Random, 1)
 	s.random = s.random*25173 + 13849
 	for n := int(s.random >> 8); ; n++ {
-		if s.apple = (cell{int8(n % columns), int8(n / columns % rows)}); !s.covers(s.apple, out) {
+		s.apple = (cell{int8(n % columns), int8(n / columns % rows)})
+		if !s.covers(s.apple, out) {
 			return
 		}
 	}
@@ -98,7 +108,8 @@ func (s *state) dropApple(out *core.Output) {
 
 func (s *state) covers(c cell, out *core.Output) bool {
 	for _, part := range s.body[:s.length] {
-		if out.Charge(core.Compare16, 1); part == c {
+		out.Charge(core.Compare16, 1)
+		if part == c {
 			return true
 		}
 	}

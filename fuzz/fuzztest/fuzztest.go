@@ -74,7 +74,8 @@ func Check(tb testing.TB, target Target) {
 func Fuzz(f *testing.F, target Target) {
 	f.Helper()
 	starts := target.starts(f)
-	spec, noise := starts[0].machine.Spec(), rand.NewChaCha8([32]byte{})
+	spec := starts[0].machine.Spec()
+	noise := rand.NewChaCha8([32]byte{})
 	for i := range seedInputs {
 		data := make([]byte, 64<<(i%4))
 		_, _ = noise.Read(data) // it cannot fail

@@ -45,9 +45,12 @@ func Runs(spec *core.Spec, frames int) *rapid.Generator[replay.Runs] {
 	return rapid.Custom(func(t *rapid.T) replay.Runs {
 		var runs replay.Runs
 		for left := frames; ; {
-			in, held := input.Draw(t, "input"), min(rapid.IntRange(1, maxHoldFrames).Draw(t, "frames"), left)
+			in := input.Draw(t, "input")
+			held := min(rapid.IntRange(1, maxHoldFrames).Draw(t, "frames"), left)
 			in.PowerCycle = rapid.IntRange(0, 100).Draw(t, "power") == 77 // not an end of the range, which rapid favours
-			if runs, left = runs.Append(held, in), left-held; left <= 0 {
+			runs = runs.Append(held, in)
+			left -= held
+			if left <= 0 {
 				return runs
 			}
 		}
@@ -61,7 +64,8 @@ func Decode(spec *core.Spec, data []byte, maxFrames int) replay.Runs {
 	var runs replay.Runs
 	buttonBytes := (len(spec.Buttons) + 7) / 8
 	for size := 1 + buttonBytes + 2*len(spec.Sensors); len(data) >= size && maxFrames > 0; data = data[size:] {
-		in, frames := spec.Idle(), min(int(data[0])+1, maxFrames)
+		in := spec.Idle()
+		frames := min(int(data[0])+1, maxFrames)
 		in.PowerCycle = data[0] == powerCycleByte
 		for i := range spec.Buttons {
 			in.Buttons |= core.Buttons(data[1+i/8]>>(i%8)&1) << i
@@ -69,7 +73,8 @@ func Decode(spec *core.Spec, data []byte, maxFrames int) replay.Runs {
 		for i, sensor := range spec.Sensors {
 			in.ADC[sensor.Channel] = binary.BigEndian.Uint16(data[1+buttonBytes+2*i:]) >> 6
 		}
-		runs, maxFrames = runs.Append(frames, in), maxFrames-frames
+		runs = runs.Append(frames, in)
+		maxFrames -= frames
 	}
 	return runs
 }

@@ -53,12 +53,15 @@ func (target Target) startsIn(tb testing.TB, path string) (starts []start) {
 	require.NoError(tb, err)
 
 	var played replay.Runs
-	frames, everyFrames := 0, max(r.Frames()/startsPerRecording, 1)
+	frames := 0
+	everyFrames := max(r.Frames()/startsPerRecording, 1)
 	for in := range runs.Inputs() {
 		if len(m.Step(in).Violations) > 0 {
 			break
 		}
-		if played, frames = played.Append(1, in), frames+1; frames%everyFrames == 0 {
+		played = played.Append(1, in)
+		frames++
+		if frames%everyFrames == 0 {
 			starts = append(starts, start{machine: m, snapshot: m.Snapshot(nil), before: slices.Clone(played)})
 		}
 	}

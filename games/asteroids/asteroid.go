@@ -58,9 +58,9 @@ func (s *State) addLargeAsteroids(count int, m *core.Meter) {
 	const scatterPixels = 16
 	for i := range count {
 		m.Charge(core.Div8, 1)
-		offset := point{width / 2, height/count*i + s.luck.Below(scatterPixels, m)}
+		offset := point{width / 2, height/count*i + s.random.Below(scatterPixels, m)}
 		if i%2 == 1 {
-			offset = point{width/count*i + s.luck.Below(scatterPixels, m), height / 2}
+			offset = point{width/count*i + s.random.Below(scatterPixels, m), height / 2}
 		}
 		s.addAsteroid(large, bodyAt(s.ship.pixel().plus(offset).wrapped()), s.slantedHeading(m), m)
 	}
@@ -68,7 +68,7 @@ func (s *State) addLargeAsteroids(count int, m *core.Meter) {
 
 // slantedHeading is never along an axis, where an asteroid could stay out of range for ever.
 func (s *State) slantedHeading(m *core.Meter) heading {
-	return heading(quarterTurn*s.luck.Below(4, m) + 1 + s.luck.Below(quarterTurn-1, m))
+	return heading(quarterTurn*s.random.Below(4, m) + 1 + s.random.Below(quarterTurn-1, m))
 }
 
 // addAsteroid does nothing when the slots are full.
@@ -80,8 +80,8 @@ func (s *State) addAsteroid(z size, at body, h heading, m *core.Meter) {
 		}
 		chargeAim(m)
 		slowest := sizes[z].slowest
-		speed := slowest + fixed.Num(s.luck.Below(int(slowest/2), m)) + levelSpeed*fixed.Num(min(s.level, fastestLevel))
-		s.asteroids[i] = asteroid{at.moving(h, speed), z, uint8(s.luck.Below(asteroidShapes, m))}
+		speed := slowest + fixed.Num(s.random.Below(int(slowest/2), m)) + levelSpeed*fixed.Num(min(s.level, fastestLevel))
+		s.asteroids[i] = asteroid{at.moving(h, speed), z, uint8(s.random.Below(asteroidShapes, m))}
 		s.asteroidCount++
 		return
 	}
@@ -98,6 +98,6 @@ func (s *State) breakAsteroid(slot uint8, m *core.Meter) {
 	if broken.size != small {
 		h := s.slantedHeading(m)
 		s.addAsteroid(broken.size-1, broken.body, h, m)
-		s.addAsteroid(broken.size-1, broken.body, h.turned(quarterTurn*(1+s.luck.Below(3, m))), m)
+		s.addAsteroid(broken.size-1, broken.body, h.turned(quarterTurn*(1+s.random.Below(3, m))), m)
 	}
 }

@@ -33,7 +33,7 @@ func (p *pilot) act(s *State, in *core.Input) {
 func (p *pilot) decide(s *State) core.Buttons {
 	switch {
 	case s.screen == initialsScreen:
-		return spell(s, "BOT")
+		return enterName(s, "BOT")
 	case s.screen == titleScreen && s.frames > 30:
 		return Fire
 	case s.screen != playScreen || !s.ship.live():
@@ -46,7 +46,7 @@ func (p *pilot) decide(s *State) core.Buttons {
 	return fight(s)
 }
 
-func spell(s *State, name string) core.Buttons {
+func enterName(s *State, name string) core.Buttons {
 	if at := s.initials.Cursor; s.initials.Letters()[at] != name[at] {
 		return Up
 	}
@@ -86,7 +86,8 @@ func fight(s *State) core.Buttons {
 		return Down
 	}
 	var buttons core.Buttons
-	bestCost, bestTurn := never*never, 0
+	bestCost := never * never
+	bestTurn := 0
 	for _, target := range s.targets(make([]track, 0, maxAsteroids+1)) {
 		if target.meeting(course, 0, 1, 4) != never {
 			return Down
@@ -99,7 +100,8 @@ func fight(s *State) core.Buttons {
 			buttons |= Fire
 		}
 		if cost := ticks + target.meeting(course, 0, 60, 7); cost < bestCost {
-			bestCost, bestTurn = cost, turn
+			bestCost = cost
+			bestTurn = turn
 		}
 	}
 	return buttons | turnButton(bestTurn)
@@ -137,11 +139,13 @@ func turnButton(turn int) core.Buttons {
 func chase(s *State) core.Buttons {
 	saucer := s.track(s.saucer.body, 0)
 	want := point{saucer.at.x/24 + saucer.velocity.x - int(s.ship.vx), saucer.at.y/24 + saucer.velocity.y - int(s.ship.vy)}
-	bestTurn, bestFit := 0, 0
+	bestTurn := 0
+	bestFit := 0
 	for turn := -headings / 2; turn < headings/2; turn++ {
 		along := s.ship.heading.turned(turn).times(int(fixed.One))
 		if fit := along.x*want.x + along.y*want.y; fit > bestFit {
-			bestTurn, bestFit = turn, fit
+			bestTurn = turn
+			bestFit = fit
 		}
 	}
 	if fixed.Abs(bestTurn) <= 1 {

@@ -70,7 +70,8 @@ func (s *State) shipHit(m *core.Meter) hit {
 func (s *State) shotHit(sh *shot, m *core.Meter) hit {
 	m.Charge(core.Compare8, 2*maxAsteroids)
 	for i := range s.asteroids {
-		a, target := &s.asteroids[i], hit{shotAndAsteroid, uint8(i)}
+		a := &s.asteroids[i]
+		target := hit{shotAndAsteroid, uint8(i)}
 		if a.live() && s.strikes(sh, &a.body, a.figure(), m) && !s.hits.taken(target) {
 			return target
 		}
@@ -84,7 +85,8 @@ func (s *State) shotHit(sh *shot, m *core.Meter) hit {
 
 func (s *State) shipTouches(target *body, f *figure, m *core.Meter) bool {
 	chargeRangeTest(m)
-	offset, hull := s.ship.pixel().from(target.pixel()), s.ship.figure()
+	offset := s.ship.pixel().from(target.pixel())
+	hull := s.ship.figure()
 	if !offset.within(f.reach + hull.reach) {
 		return false
 	}

@@ -13,11 +13,26 @@ import (
 func TestAST8_FiveKindsOfCollisionAcrossTheWrap(t *testing.T) {
 	corner := bodyAt(point{0, 0})
 	for kind, arrange := range map[collision]func(*State){
-		shipAndAsteroid:   func(s *State) { s.ship.body, s.asteroids[0] = corner, rock(large, 132, 92) },
-		shotAndAsteroid:   func(s *State) { s.shots[0], s.asteroids[0] = shotAt(4, 0, west), rock(large, 132, 92) },
-		saucerAndShip:     func(s *State) { s.ship.body, s.saucer = corner, saucerAt(131, 95) },
-		saucerShotAndShip: func(s *State) { s.ship.body, s.saucerShot = corner, shotAt(131, 1, east) },
-		shotAndSaucer:     func(s *State) { s.shots[0], s.saucer = shotAt(4, 0, west), saucerAt(132, 95) },
+		shipAndAsteroid: func(s *State) {
+			s.ship.body = corner
+			s.asteroids[0] = rock(large, 132, 92)
+		},
+		shotAndAsteroid: func(s *State) {
+			s.shots[0] = shotAt(4, 0, west)
+			s.asteroids[0] = rock(large, 132, 92)
+		},
+		saucerAndShip: func(s *State) {
+			s.ship.body = corner
+			s.saucer = saucerAt(131, 95)
+		},
+		saucerShotAndShip: func(s *State) {
+			s.ship.body = corner
+			s.saucerShot = shotAt(131, 1, east)
+		},
+		shotAndSaucer: func(s *State) {
+			s.shots[0] = shotAt(4, 0, west)
+			s.saucer = saucerAt(132, 95)
+		},
 	} {
 		c := arena(t, "", rock(large, 100, 20))
 		c.field(arrange)
@@ -76,7 +91,8 @@ func aroundTheCorner(yield func(body) bool) {
 }
 
 func TestAST8_EveryPlacementAgreesWithTheOracle(t *testing.T) {
-	figures, s := allFigures(), new(State)
+	figures := allFigures()
+	s := new(State)
 	if testing.Short() {
 		figures = []figure{saucerFigure, asteroidFigures[large][1]}
 	}

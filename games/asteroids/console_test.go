@@ -50,7 +50,12 @@ func shotAt(x, y int, h heading) shot {
 
 func saucerAt(x, y int) saucer { return saucer{bodyAt(point{x, y}), swerveTicks - 1} }
 
-const north, east, south, west heading = 0, 4, 8, 12
+const (
+	north = 0
+	east  = 4
+	south = 8
+	west  = 12
+)
 
 // midTick lets the first frame of a tick pass and returns the state, so that
 // what a test arranges is moved and drawn by the very next frame.

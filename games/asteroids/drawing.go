@@ -81,7 +81,8 @@ func (s *State) drawShip(p *painter) {
 		p.sparks(sh.pixel(), 2+(pauseTicks-int(sh.ticksLeft))/4)
 	}
 	if sh.thrusting {
-		astern, flicker := sh.heading.turned(headings/2), int(s.frames/framesPerTick%2)
+		astern := sh.heading.turned(headings / 2)
+		flicker := int(s.frames / framesPerTick % 2)
 		p.spark(sh.pixel(), astern, 4+flicker)
 		p.spark(sh.pixel(), astern, 5+2*flicker)
 	}
@@ -103,10 +104,14 @@ func (s *State) drawShots(p *painter) {
 }
 
 func (s *State) drawStatus(p *painter) {
-	const margin, mostIcons = 2, 5
+	const (
+		margin    = 2
+		mostIcons = 5
+	)
 	p.score(margin, margin, core.SmallFont, s.scoreTens)
 
-	icons, advance := int(s.ships), shipIcon.Width()+1
+	icons := int(s.ships)
+	advance := shipIcon.Width() + 1
 	if icons > mostIcons {
 		icons = 1
 		p.Number(width-margin-advance-2*core.SmallFont.Advance(), margin, core.SmallFont, uint32(s.ships), 2, core.White)
@@ -115,7 +120,7 @@ func (s *State) drawStatus(p *painter) {
 		p.Sprite(width-margin-i*advance, margin, shipIcon, core.White)
 	}
 
-	if s.lullTicks > 0 {
+	if s.levelDelayTicks > 0 {
 		p.Text(44, 24, core.LargeFont, "LEVEL", core.White)
 		p.Number(80, 24, core.LargeFont, uint32(s.level), 2, core.White)
 	}

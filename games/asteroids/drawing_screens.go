@@ -40,7 +40,10 @@ func (s *State) drawGameOver(p *painter) {
 }
 
 func (s *State) drawInitials(p *painter) {
-	const left, pitch = 55, 10
+	const (
+		left  = 55
+		pitch = 10
+	)
 	p.Clear()
 	p.CenteredText(14, core.LargeFont, "TOP TEN!", core.White)
 	p.score(50, 27, core.LargeFont, s.scoreTens)
@@ -64,7 +67,8 @@ func (s *State) drawScores(p *painter) {
 }
 
 func (s *State) drawPlace(p *painter, place int) {
-	entry, y := &s.table[place-1], 10+place*7
+	entry := &s.table[place-1]
+	y := 10 + place*7
 	p.Number(38, y, core.SmallFont, uint32(place), 2, core.White)
 	if entry.Points == 0 {
 		p.Text(54, y, core.SmallFont, "---", core.White)

@@ -32,7 +32,8 @@ func newDrawing(art string) drawing { return strings.Fields(art) }
 func (d drawing) figure() figure {
 	f := figure{centre: point{len(d[0]) / 2, len(d) / 2}}
 	f.reach = max(f.centre.x, f.centre.y)
-	art, lineBytes := strings.Join(d, "\n"), len(d[0])+1
+	art := strings.Join(d, "\n")
+	lineBytes := len(d[0]) + 1
 	for corner := "a"; strings.Contains(art, corner); corner = string(corner[0] + 1) {
 		at := strings.Index(art, corner)
 		f.outline = append(f.outline, point{at % lineBytes, at / lineBytes}.minus(f.centre))
@@ -67,7 +68,8 @@ func inQuarterTurns(drawings ...drawing) []figure {
 	var figures []figure
 	for range 4 {
 		for i, d := range drawings {
-			figures, drawings[i] = append(figures, d.figure()), d.turned()
+			figures = append(figures, d.figure())
+			drawings[i] = d.turned()
 		}
 	}
 	return figures

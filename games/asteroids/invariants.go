@@ -42,8 +42,8 @@ func died(t *transition) bool {
 	return t.After.ship.status == wrecked && t.Before.ship.status != wrecked
 }
 
-// census counts slots by size, the free ones too.
-func census(s *State) (count [large + 1]int) {
+// countBySize counts slots by size, the free ones too.
+func countBySize(s *State) (count [large + 1]int) {
 	for i := range s.asteroids {
 		count[s.asteroids[i].size]++
 	}
@@ -54,28 +54,28 @@ func checkAsteroidCount(t *transition) error {
 	if t.After.screen != playScreen {
 		return nil
 	}
-	got := census(t.After)
+	got := countBySize(t.After)
 	if live := got[small] + got[medium] + got[large]; live != int(t.After.asteroidCount) {
 		return fmt.Errorf("the count is %d, but there are %d asteroids", t.After.asteroidCount, live)
 	}
-	if got[none] == 16 && t.After.lullTicks == 0 {
+	if got[none] == 16 && t.After.levelDelayTicks == 0 {
 		return errors.New("the last asteroid is gone, but no level has started")
 	}
 	if !inGame(t) {
 		return nil
 	}
-	if want := expectedCensus(t); got != want {
+	if want := expectedCounts(t); got != want {
 		return fmt.Errorf("there are %v small, medium and large asteroids, but should be %v", slices.Clone(got[small:]), slices.Clone(want[small:]))
 	}
 	return nil
 }
 
-func expectedCensus(t *transition) [large + 1]int {
-	if t.Before.lullTicks > 0 && t.After.lullTicks == 0 {
+func expectedCounts(t *transition) [large + 1]int {
+	if t.Before.levelDelayTicks > 0 && t.After.levelDelayTicks == 0 {
 		arrivals := min(5, 3+(int(t.After.level)-1)/2)
 		return [...]int{none: 16 - arrivals, large: arrivals}
 	}
-	count := census(t.Before)
+	count := countBySize(t.Before)
 	for _, h := range t.After.hits.shots {
 		if h.kind != shotAndAsteroid {
 			continue
@@ -131,7 +131,8 @@ func checkShips(deaths *int32, t *transition) error {
 }
 
 func checkPitch(lastHz *uint16, t *transition) error {
-	hz, before := t.Output.Sound.Hz, *lastHz
+	hz := t.Output.Sound.Hz
+	before := *lastHz
 	*lastHz = hz
 	if hz != 0 && hz < 100 {
 		return fmt.Errorf("the pitch is %d Hz", hz)

@@ -95,7 +95,8 @@ func shotContact(t *transition, sh body, h hit) bool {
 
 func checkShotVerdict(t *transition, i int, spared uint16) error {
 	s := t.After
-	sh, verdict := s.shots[i], s.hits.shots[i]
+	sh := s.shots[i]
+	verdict := s.hits.shots[i]
 	if verdict.kind != noCollision {
 		switch {
 		case !shotContact(t, sh.body, verdict):

@@ -19,7 +19,8 @@ func nearCopy(a, b uint16, period int) (gap int, near bool) {
 }
 
 func nearOffset(a, b body) (offset point, near bool) {
-	if offset.x, near = nearCopy(a.x, b.x, width); near {
+	offset.x, near = nearCopy(a.x, b.x, width)
+	if near {
 		offset.y, near = nearCopy(a.y, b.y, height)
 	}
 	return offset, near
@@ -44,11 +45,11 @@ func overlap(a body, aCorners []point, b body, bCorners []point) bool {
 // swept reports whether a shot touched the target's outline at any time in the last tick.
 func swept(sh, target body, corners []point) bool {
 	end, near := nearOffset(sh, target)
-	return near && lineTouches(end.plus(wayBack(sh)).minus(wayBack(target)), end, corners)
+	return near && lineTouches(end.plus(offsetToLastPixel(sh)).minus(offsetToLastPixel(target)), end, corners)
 }
 
-// wayBack returns the offset to a body's pixel of a tick ago.
-func wayBack(b body) point {
+// offsetToLastPixel returns the offset to a body's pixel of a tick ago.
+func offsetToLastPixel(b body) point {
 	return point{(int(b.x)-int(b.vx))>>8 - int(b.x>>8), (int(b.y)-int(b.vy))>>8 - int(b.y>>8)}
 }
 
@@ -68,20 +69,27 @@ func cross(a, b point) int { return a.x*b.y - a.y*b.x }
 
 // linesIntersect solves p + t·(q−p) = a + u·(b−a) for t and u from 0 to 1.
 func linesIntersect(p, q, a, b point) bool {
-	pq, ab, pa := q.minus(p), b.minus(a), a.minus(p)
-	whole, t, u := cross(pq, ab), cross(pa, ab), cross(pa, pq)
+	pq := q.minus(p)
+	ab := b.minus(a)
+	pa := a.minus(p)
+	whole := cross(pq, ab)
+	t := cross(pa, ab)
+	u := cross(pa, pq)
 	if whole == 0 {
 		return t == 0 && (between(p, a, b) || between(q, a, b) || between(a, p, q))
 	}
 	if whole < 0 {
-		whole, t, u = -whole, -t, -u
+		whole = -whole
+		t = -t
+		u = -u
 	}
 	return 0 <= t && t <= whole && 0 <= u && u <= whole
 }
 
 // between reports whether p lies on the line from a to b.
 func between(p, a, b point) bool {
-	pa, pb := a.minus(p), b.minus(p)
+	pa := a.minus(p)
+	pb := b.minus(p)
 	return cross(pa, pb) == 0 && pa.x*pb.x+pa.y*pb.y <= 0
 }
 

@@ -40,7 +40,8 @@ func checkMotion(t *transition) error {
 	if !inGame(t) {
 		return nil
 	}
-	slots, moved := survivors(t), moved(t)
+	slots := survivors(t)
+	moved := moved(t)
 	for i, want := range &t.Before.asteroids {
 		if moved {
 			want.body = drifted(want.body)
@@ -83,12 +84,16 @@ type trigger struct{ held, pressedSinceShot bool }
 
 func checkShots(fire *trigger, t *transition) error {
 	held := t.Input.Buttons.Has(Fire)
-	fire.held, fire.pressedSinceShot = held, fire.pressedSinceShot || held && !fire.held
+	if held && !fire.held {
+		fire.pressedSinceShot = true
+	}
+	fire.held = held
 	if !moved(t) {
 		return nil
 	}
 	for i, before := range t.Before.shots {
-		after, spent := t.After.shots[i], t.After.hits.shots[i].kind != noCollision
+		after := t.After.shots[i]
+		spent := t.After.hits.shots[i].kind != noCollision
 		want := shot{drifted(before.body), before.ticksLeft - 1}
 		if before.ticksLeft <= 1 {
 			if after.ticksLeft == 0 && !spent {

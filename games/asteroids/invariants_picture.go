@@ -38,13 +38,16 @@ func lit(s *State, b body) bool { return s.picture().Lit(int(b.x/256), int(b.y/2
 func allLit(s *State, b body, f *figure) bool {
 	left := (uint(b.x/256) + width - uint(f.centre.x)) % width
 	at := (uint(b.y/256) + height - uint(f.centre.y)) % height * rowBytes
-	first, second, third := left/8, (left/8+1)%rowBytes, (left/8+2)%rowBytes
+	first := left / 8
+	second := (left/8 + 1) % rowBytes
+	third := (left/8 + 2) % rowBytes
 	for y := range f.sprite.Height() {
 		shown := uint32(s.pixels[at+first])<<24 | uint32(s.pixels[at+second])<<16 | uint32(s.pixels[at+third])<<8
 		if f.sprite.Row(y)>>(left%8)&^shown != 0 {
 			return false
 		}
-		if at += rowBytes; at == rowBytes*height {
+		at += rowBytes
+		if at == rowBytes*height {
 			at = 0
 		}
 	}

@@ -27,7 +27,10 @@ func TestEachInvariantFires(t *testing.T) {
 		{"ships", "an early end", func(s *State) { s.screen = gameOverScreen }},
 		{"collisions", "a hit from afar", hitFirst},
 		{"collisions", "wrecked by nothing", func(s *State) { s.ship.status = wrecked }},
-		{"collisions", "wrecked from afar", func(s *State) { s.ship.status, s.hits.ship.kind = wrecked, shipAndAsteroid }},
+		{"collisions", "wrecked from afar", func(s *State) {
+			s.ship.status = wrecked
+			s.hits.ship.kind = shipAndAsteroid
+		}},
 		{"collisions", "ship in an asteroid", func(s *State) { s.ship.body = bodyAt(point{100, 20}) }},
 		{"collisions", "ship in the saucer", func(s *State) { s.saucer.body = s.ship.body }},
 		{"collisions", "shot through the ship", func(s *State) { s.saucerShot = shotAt(home.x+2, home.y-2, east) }},
@@ -56,7 +59,9 @@ func TestEachInvariantFires(t *testing.T) {
 			c := arena(t, "", rock(large, 100, 20))
 			c.tap(Fire)
 			s := c.midTick()
-			s.shots[0], s.saucer, s.saucerShot = shotAt(100, 70, east), saucerAt(30, 20), shotAt(30, 60, east)
+			s.shots[0] = shotAt(100, 70, east)
+			s.saucer = saucerAt(30, 20)
+			s.saucerShot = shotAt(30, 60, east)
 			before := c.Snapshot(nil)
 			c.Wait(1) // which shows that the frame is clean but for the sabotage
 			require.NoError(t, c.Restore(before))

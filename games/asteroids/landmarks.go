@@ -21,7 +21,7 @@ func landmarks(s *State, dst []core.Landmark) []core.Landmark {
 	}
 	// A ship outweighs any score, so that a doomed run does not hold a key.
 	health := int64(s.ships)<<16 + int64(s.scoreTens)
-	count := census(s)
+	count := countBySize(s)
 	hitsLeft := 7*count[large] + 3*count[medium] + count[small]
 	dst = append(dst,
 		core.Landmark{Key: core.Key(progressLandmark, int(s.level), (hitsLeft+2)/3), Score: health},

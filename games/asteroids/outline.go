@@ -78,7 +78,8 @@ func (s segment) side(p point, m *core.Meter) int {
 	m.Charge(core.Add8, 4)
 	m.Charge(core.Mul8, 2)
 	m.Charge(core.Compare16, 1)
-	along, out := s.to.minus(s.from), p.minus(s.from)
+	along := s.to.minus(s.from)
+	out := p.minus(s.from)
 	return fixed.Sign(along.x*out.y - along.y*out.x)
 }
 

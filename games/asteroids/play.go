@@ -9,9 +9,9 @@ import (
 )
 
 const (
-	lullTicks     = 40
-	maxLevel      = 99
-	extraShipTens = 1000
+	ticksBeforeLevel = 40
+	maxLevel         = 99
+	extraShipTens    = 1000
 )
 
 func (s *State) startGame() {
@@ -32,7 +32,7 @@ func (s *State) updatePlay(m *core.Meter) {
 func (s *State) tick(m *core.Meter) {
 	m.Charge(core.Call, 9)
 	if s.ship.status == wrecked {
-		s.sitOutPause()
+		s.runPause()
 	} else {
 		s.moveAsteroids(m)
 		s.moveShots(m)
@@ -49,8 +49,9 @@ func (s *State) tick(m *core.Meter) {
 
 func (s *State) checkLevel(m *core.Meter) {
 	switch {
-	case s.lullTicks > 0:
-		if s.lullTicks--; s.lullTicks == 0 {
+	case s.levelDelayTicks > 0:
+		s.levelDelayTicks--
+		if s.levelDelayTicks == 0 {
 			s.addLargeAsteroids(min(5, 3+(int(s.level)-1)/2), m)
 		}
 	case s.asteroidCount == 0:
@@ -59,13 +60,14 @@ func (s *State) checkLevel(m *core.Meter) {
 }
 
 func (s *State) startLevel() {
-	s.level, s.lullTicks = fixed.AddUpTo(s.level, 1, maxLevel), lullTicks
+	s.level = fixed.AddUpTo(s.level, 1, maxLevel)
+	s.levelDelayTicks = ticksBeforeLevel
 }
 
 // checkGameOver lets the last ship's explosion finish first.
 func (s *State) checkGameOver() {
 	if s.ships == 0 && s.ship.status != wrecked {
-		s.lullTicks = 0
+		s.levelDelayTicks = 0
 		s.sound.start(gameOverEffect)
 		s.show(gameOverScreen)
 	}

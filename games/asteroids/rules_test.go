@@ -57,7 +57,8 @@ func TestAST1_ObjectsWrap(t *testing.T) {
 	s := c.field(func(s *State) {
 		s.ship.body = bodyAt(point{60, 0}).moving(north, topSpeed)
 		s.asteroids[0].body = bodyAt(point{135, 30}).moving(east, fixed.One)
-		s.shots[0], s.shots[1] = shotAt(1, 60, west), shotAt(100, 94, south)
+		s.shots[0] = shotAt(1, 60, west)
+		s.shots[1] = shotAt(100, 94, south)
 	})
 	assert.Equal(t, point{60, 94}, s.ship.pixel())
 	assert.Equal(t, point{0, 30}, s.asteroids[0].pixel())
@@ -95,8 +96,8 @@ func TestAST2_AutofireRepeats(t *testing.T) {
 
 func TestAST3_SplitsAndScores(t *testing.T) {
 	for z, want := range map[size]struct {
-		points int
-		census [4]int
+		points      int
+		countBySize [4]int
 	}{
 		large:  {20, [...]int{none: 13, medium: 2, small: 1, large: 0}},
 		medium: {50, [...]int{none: 13, small: 3, large: 0}},
@@ -105,7 +106,7 @@ func TestAST3_SplitsAndScores(t *testing.T) {
 		c := arena(t, "", rock(z, 100, 20))
 		s := c.field(func(s *State) { s.shots[0] = shotAt(96, 20, east) })
 		assert.Equal(t, want.points, 10*int(s.scoreTens), z)
-		assert.Equal(t, want.census, census(s), z)
+		assert.Equal(t, want.countBySize, countBySize(s), z)
 		assert.Zero(t, c.liveShots())
 	}
 }
@@ -113,19 +114,24 @@ func TestAST3_SplitsAndScores(t *testing.T) {
 func TestAST3_ASplitMakesOneWhenSlotsAreFull(t *testing.T) {
 	c := arena(t, "", append([]asteroid{rock(large, 100, 20)}, slices.Repeat([]asteroid{rock(small, 10, 85)}, 14)...)...)
 	s := c.field(func(s *State) { s.shots[0] = shotAt(96, 20, east) })
-	assert.Equal(t, [...]int{small: 15, medium: 1, large: 0}, census(s))
+	assert.Equal(t, [...]int{small: 15, medium: 1, large: 0}, countBySize(s))
 }
 
 func TestAST3_TwoShotsBreakAnAsteroidOnce(t *testing.T) {
 	c := arena(t, "", rock(large, 100, 20))
-	s := c.field(func(s *State) { s.shots[0], s.shots[1] = shotAt(96, 20, east), shotAt(104, 20, west) })
+	s := c.field(func(s *State) {
+		s.shots[0] = shotAt(96, 20, east)
+		s.shots[1] = shotAt(104, 20, west)
+	})
 	assert.EqualValues(t, 2, s.scoreTens)
 	assert.Equal(t, 1, c.liveShots())
 }
 
 func TestAST4_SaucerComesOccasionallyAndAimsAtRandom(t *testing.T) {
 	s := *arena(t, "").State()
-	visits, quietTicks, aims := 0, 0, map[point]bool{}
+	visits := 0
+	quietTicks := 0
+	aims := map[point]bool{}
 	var m core.Meter
 	for ; visits < 100; m = (core.Meter{}) {
 		wasOut := s.saucer.live()
@@ -146,7 +152,10 @@ func TestAST4_SaucerComesOccasionallyAndAimsAtRandom(t *testing.T) {
 }
 
 func TestAST4_SaucerIsWorth500(t *testing.T) {
-	s := arena(t, "").field(func(s *State) { s.saucer, s.shots[0] = saucerAt(100, 20), shotAt(92, 20, east) })
+	s := arena(t, "").field(func(s *State) {
+		s.saucer = saucerAt(100, 20)
+		s.shots[0] = shotAt(92, 20, east)
+	})
 	assert.EqualValues(t, 50, s.scoreTens)
 	assert.False(t, s.saucer.live())
 }
@@ -182,13 +191,16 @@ func TestAST6_LevelsBringMoreAsteroids(t *testing.T) {
 	for i, want := range []int{3, 3, 4, 4, 5, 5, 5} {
 		s := c.State()
 		assert.EqualValues(t, i+1, s.level)
-		assert.Equal(t, [...]int{none: 16 - want, large: want}, census(s))
+		assert.Equal(t, [...]int{none: 16 - want, large: want}, countBySize(s))
 		for _, a := range s.asteroids[:want] {
 			assert.False(t, a.pixel().from(s.ship.pixel()).within(height/2-1), "they arrive far from the ship")
 		}
 		c.set(rock(small, 100, 20))
-		c.field(func(s *State) { s.shots[0], s.saucer = shotAt(96, 20, east), saucer{} })
-		c.ticks(lullTicks, 0)
+		c.field(func(s *State) {
+			s.shots[0] = shotAt(96, 20, east)
+			s.saucer = saucer{}
+		})
+		c.ticks(ticksBeforeLevel, 0)
 	}
 }
 
@@ -209,7 +221,9 @@ func TestAST7_AShipForEach10000(t *testing.T) {
 		{65_530, 65_535, 68, 68},
 	} {
 		s := arena(t, "", rock(small, 100, 20)).field(func(s *State) {
-			s.scoreTens, s.ships, s.shots[0] = tc.tens, tc.ships, shotAt(96, 20, east)
+			s.scoreTens = tc.tens
+			s.ships = tc.ships
+			s.shots[0] = shotAt(96, 20, east)
 		})
 		assert.Equal(t, tc.wantTens, s.scoreTens)
 		assert.Equal(t, tc.wantShips, s.ships)
@@ -218,7 +232,10 @@ func TestAST7_AShipForEach10000(t *testing.T) {
 
 func TestAST7_AHitPausesPlayAndResetsTheShip(t *testing.T) {
 	c := arena(t, "", rock(large, 100, 20))
-	frozen := c.field(func(s *State) { s.ship.body, s.ship.heading = bodyAt(point{100, 20}), east }).asteroids
+	frozen := c.field(func(s *State) {
+		s.ship.body = bodyAt(point{100, 20})
+		s.ship.heading = east
+	}).asteroids
 	c.ticks(pauseTicks, Up)
 	assert.Equal(t, frozen, c.State().asteroids)
 	c.ticks(1, 0)
@@ -238,7 +255,8 @@ func TestAST7_RespawnWaitsForRoomButNotForEver(t *testing.T) {
 
 func TestAST9_OverlappingObjectsKeepTheirPixels(t *testing.T) {
 	first, second := rock(large, 100, 60), rock(large, 104, 63)
-	want, other := arena(t, "", first).State().pixels, arena(t, "", second).State().pixels
+	want := arena(t, "", first).State().pixels
+	other := arena(t, "", second).State().pixels
 	for i := range want {
 		want[i] |= other[i]
 	}
@@ -274,7 +292,10 @@ func TestAST10_InputComesAfterShotsMoveAndBeforeTheShipDoes(t *testing.T) {
 func TestAST10_LevelCheckComesBeforeGameOver(t *testing.T) {
 	c := arena(t, "ships=1")
 	c.set(rock(small, 100, 20))
-	s := c.field(func(s *State) { s.shots[0], s.saucer = shotAt(96, 20, east), saucerAt(home.x, home.y) })
+	s := c.field(func(s *State) {
+		s.shots[0] = shotAt(96, 20, east)
+		s.saucer = saucerAt(home.x, home.y)
+	})
 	assert.EqualValues(t, 2, s.level)
 	assert.EqualValues(t, 10, s.scoreTens)
 	assert.False(t, s.picture().Lit(home.x, home.y+2), "the picture shows the final state, without the ship")
@@ -286,7 +307,9 @@ func TestAST10_AnAbsentShipIsNotLive(t *testing.T) {
 	for _, status := range []shipStatus{inHyperspace, waiting} {
 		c := arena(t, "", rock(large, 100, 20))
 		c.field(func(s *State) {
-			s.ship.status, s.ship.ticksLeft, s.asteroids[0] = status, 10, rock(large, home.x, home.y)
+			s.ship.status = status
+			s.ship.ticksLeft = 10
+			s.asteroids[0] = rock(large, home.x, home.y)
 		})
 		c.tap(Fire | Up | Left)
 		assert.EqualValues(t, 3, c.State().ships)
@@ -346,7 +369,10 @@ func TestAST12_AnExplosionHasItsOwnEffect(t *testing.T) {
 
 func TestAShotDoesNotCutOffTheExtraShipsJingle(t *testing.T) {
 	c := arena(t, "", rock(small, 100, 20))
-	c.field(func(s *State) { s.scoreTens, s.shots[0] = 990, shotAt(96, 20, east) })
+	c.field(func(s *State) {
+		s.scoreTens = 990
+		s.shots[0] = shotAt(96, 20, east)
+	})
 	c.ticks(1, Fire)
 	assert.EqualValues(t, 1047, c.Frame.Sound.Hz)
 }

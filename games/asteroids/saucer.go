@@ -31,7 +31,7 @@ func (s *State) moveSaucer(m *core.Meter) {
 	m.Charge(core.Compare8, 4)
 	if s.saucer.live() {
 		s.saucer.ticksLeft--
-	} else if s.saucerLuck.Below(saucerOdds, m) == 0 {
+	} else if s.saucerRandom.Below(saucerOdds, m) == 0 {
 		s.bringSaucer(m)
 	}
 	if !s.saucer.live() {
@@ -39,18 +39,18 @@ func (s *State) moveSaucer(m *core.Meter) {
 	}
 	m.Charge(core.Div8, 1)
 	if s.saucer.ticksLeft%swerveTicks == 0 {
-		s.saucer.vy = fixed.Num(s.saucerLuck.Below(3, m)-1) * saucerSpeed / 2
+		s.saucer.vy = fixed.Num(s.saucerRandom.Below(3, m)-1) * saucerSpeed / 2
 	}
 	s.saucer.move(m)
 	if !s.saucerShot.live() {
-		aim := heading(s.saucerLuck.Below(headings, m))
+		aim := heading(s.saucerRandom.Below(headings, m))
 		s.saucerShot.launch(s.saucer.moving(aim, saucerShotSpeed), saucerShotTicks, m)
 	}
 }
 
 func (s *State) bringSaucer(m *core.Meter) {
-	y := s.ship.pixel().y + entryGapPixels + s.saucerLuck.Below(height-2*entryGapPixels, m)
-	rightOrLeft := heading(quarterTurn + 2*quarterTurn*s.saucerLuck.Below(2, m))
+	y := s.ship.pixel().y + entryGapPixels + s.saucerRandom.Below(height-2*entryGapPixels, m)
+	rightOrLeft := heading(quarterTurn + 2*quarterTurn*s.saucerRandom.Below(2, m))
 	s.saucer = saucer{bodyAt(point{0, y}.wrapped()).moving(rightOrLeft, saucerSpeed), uint8(saucerTicks)}
 }
 

@@ -29,7 +29,10 @@ const (
 	repeatFrames = 10
 )
 
-func (s *State) show(next screen) { s.screen, s.frames = next, 0 }
+func (s *State) show(next screen) {
+	s.screen = next
+	s.frames = 0
+}
 
 func (s *State) onTick() bool { return s.frames%framesPerTick == 0 }
 

@@ -51,7 +51,8 @@ func (s *State) controlShip(m *core.Meter) {
 	if !s.ship.live() {
 		s.ship.ticksLeft--
 		if s.ship.ticksLeft == 0 || s.ship.status == waiting && s.homeIsClear(m) {
-			s.ship.status, s.ship.ticksLeft = flying, 0
+			s.ship.status = flying
+			s.ship.ticksLeft = 0
 		}
 		return
 	}
@@ -71,9 +72,11 @@ func (sh *ship) turn(held core.Buttons) {
 	case sh.turnTicks > 1:
 		sh.turnTicks--
 	case held.Has(Left):
-		sh.heading, sh.turnTicks = sh.heading.turned(-1), turnTicks
+		sh.heading = sh.heading.turned(-1)
+		sh.turnTicks = turnTicks
 	default:
-		sh.heading, sh.turnTicks = sh.heading.turned(1), turnTicks
+		sh.heading = sh.heading.turned(1)
+		sh.turnTicks = turnTicks
 	}
 }
 
@@ -106,23 +109,28 @@ func (sh *ship) slow(m *core.Meter) {
 }
 
 func (s *State) enterHyperspace(m *core.Meter) {
-	exit := point{s.luck.Below(width, m), s.luck.Below(height, m)}
+	exit := point{s.random.Below(width, m), s.random.Below(height, m)}
 	s.ship = ship{body: bodyAt(exit), heading: s.ship.heading, status: inHyperspace, ticksLeft: hyperspaceTicks}
 	s.sound.start(hyperspaceEffect)
 }
 
 func (s *State) wreckShip() {
 	s.ships--
-	s.ship.status, s.ship.ticksLeft, s.ship.thrusting = wrecked, pauseTicks, false
+	s.ship.status = wrecked
+	s.ship.ticksLeft = pauseTicks
+	s.ship.thrusting = false
 	s.explode(s.ship.pixel(), pauseTicks)
 	s.sound.start(wreckEffect)
 }
 
-// sitOutPause ends the pause by resetting the ship and clearing all but the asteroids.
-func (s *State) sitOutPause() {
-	if s.ship.ticksLeft--; s.ship.ticksLeft == 0 {
+// runPause ends the pause by resetting the ship and clearing all but the asteroids.
+func (s *State) runPause() {
+	s.ship.ticksLeft--
+	if s.ship.ticksLeft == 0 {
 		s.ship = ship{body: bodyAt(home), status: waiting, ticksLeft: maxWaitTicks}
-		s.shots, s.saucer, s.saucerShot = [maxShots]shot{}, saucer{}, shot{}
+		s.shots = [maxShots]shot{}
+		s.saucer = saucer{}
+		s.saucerShot = shot{}
 	}
 }
 

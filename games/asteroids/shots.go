@@ -31,7 +31,8 @@ func (sh *shot) fly(m *core.Meter) {
 	if !sh.live() {
 		return
 	}
-	if sh.ticksLeft--; sh.live() {
+	sh.ticksLeft--
+	if sh.live() {
 		sh.move(m)
 	}
 }

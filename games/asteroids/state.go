@@ -31,7 +31,7 @@ type State struct {
 
 	// The saucer draws on every tick, so it has a generator of its own: a
 	// recording with a tick cut out then keeps its asteroids.
-	luck, saucerLuck rng.Generator
+	random, saucerRandom rng.Generator
 
 	play
 
@@ -57,8 +57,8 @@ type play struct {
 	scoreTens uint16
 	// ships includes the one in play.
 	ships, level uint8
-	// lullTicks counts down to the arrival of a level's asteroids.
-	lullTicks uint8
+	// levelDelayTicks counts down to the arrival of a level's asteroids.
+	levelDelayTicks uint8
 	// presses holds the buttons pressed since the last tick.
 	presses core.Buttons
 
@@ -80,7 +80,8 @@ func (s *State) picture() core.Picture {
 func (s *State) slot() scores.Table { return s.eeprom[slotStart:slotEnd] }
 
 func (s *State) powerOn(seed uint32, m *core.Meter) {
-	s.luck, s.saucerLuck = rng.Generator(seed), rng.Generator(seed>>16)
+	s.random = rng.Generator(seed)
+	s.saucerRandom = rng.Generator(seed >> 16)
 	s.slot().Read(s.table[:], m)
 	s.showTitle()
 }

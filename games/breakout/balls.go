@@ -7,10 +7,12 @@ import (
 
 const (
 	// maxSpeed caps each axis, so that a ball never skips a pixel.
-	maxSpeed                  = fixed.One
-	firstSpeed, speedPerLevel = 176, 8 // vertical, in 256ths of a pixel a frame
-	duelSpeed                 = 192
-	spinPerHalfPixel          = 8 // what a paddle adds to vx, by distance from its centre
+	maxSpeed = fixed.One
+	// The vertical speeds, in 256ths of a pixel a frame.
+	firstSpeed       = 176
+	speedPerLevel    = 8
+	duelSpeed        = 192
+	spinPerHalfPixel = 8 // what a paddle adds to vx, by distance from its centre
 
 	serveFrames   = 60
 	maxIdleFrames = 600
@@ -33,13 +35,13 @@ func (s *State) verticalSpeed() fixed.Num {
 
 // serve puts a ball on a paddle, aimed at a random slant.
 func (f *frame) serve(b *ball) {
-	lots := f.random.Next(&f.Meter)
-	*b = ball{inPlay: true, heldFrames: serveFrames, vx: 64 + fixed.Num(lots&0x7F)}
-	if lots&0x80 != 0 {
+	drawn := f.random.Next(&f.Meter)
+	*b = ball{inPlay: true, heldFrames: serveFrames, vx: 64 + fixed.Num(drawn&0x7F)}
+	if drawn&0x80 != 0 {
 		b.vx = -b.vx
 	}
 	if f.mode.isDuel() {
-		b.server = uint8(lots >> 8 & 1)
+		b.server = uint8(drawn >> 8 & 1)
 	}
 	b.vy = f.verticalSpeed() * fixed.Num(f.paddles[b.server].forward())
 	b.restOn(&f.paddles[b.server])
@@ -164,7 +166,9 @@ func (f *frame) meetPaddles(b *ball, fromY fixed.Num) {
 // rebound turns a ball that lands so many pixels along a paddle.
 func (b *ball) rebound(along, paddleWidth int) {
 	spin := fixed.Num(2*along+1-paddleWidth) * spinPerHalfPixel
-	b.vx, b.vy, b.idleFrames = fixed.Clamp(b.vx+spin, -maxSpeed, maxSpeed), -b.vy, 0
+	b.vx = fixed.Clamp(b.vx+spin, -maxSpeed, maxSpeed)
+	b.vy = -b.vy
+	b.idleFrames = 0
 }
 
 // reachEnd applies the mode's penalty for a ball at the top or bottom wall.

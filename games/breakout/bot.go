@@ -68,9 +68,11 @@ type plan struct {
 
 func (p *plan) target(s *State, player int) int {
 	paddle := &s.paddles[player]
-	a, b := &s.balls[0], &s.balls[1]
+	a := &s.balls[0]
+	b := &s.balls[1]
 	basis := [...]int{int(a.vy) + int(a.heldFrames), int(b.vy), s.ballCount(), int(s.bricks), int(paddle.width)}
-	if p.framesLeft--; basis != p.basis || p.framesLeft < 0 {
+	p.framesLeft--
+	if basis != p.basis || p.framesLeft < 0 {
 		p.basis = basis
 		p.x, p.framesLeft = meet(s, player)
 	}
@@ -93,7 +95,8 @@ func meet(s *State, player int) (x, frames int) {
 	frames = lookAheadFrames
 	for _, b := range s.balls {
 		if landed, after, lands := land(s, b, p); lands && (!chosen.inPlay || after < frames == (player == 0)) {
-			chosen, frames = landed, after
+			chosen = landed
+			frames = after
 		}
 	}
 	if !chosen.inPlay {
@@ -118,7 +121,8 @@ func land(s *State, b ball, p *paddle) (landed ball, frames int, lands bool) {
 
 // aim returns the paddle position, among those in reach, whose return breaks a brick soonest.
 func aim(s *State, b ball, p *paddle, frames int) int {
-	best, soonest := b.x.Int()-int(p.width)/2, math.MaxInt
+	best := b.x.Int() - int(p.width)/2
+	soonest := math.MaxInt
 	for along := 1; along < int(p.width)-1; along++ {
 		x := b.x.Int() - along
 		if x <= leftWall || x+int(p.width) > rightWall || fixed.Abs(x-p.x.Int()) > max(frames-8, 0) {
@@ -127,7 +131,8 @@ func aim(s *State, b ball, p *paddle, frames int) int {
 		returned := b
 		returned.rebound(along, int(p.width))
 		if after := framesToBrick(s, returned, p); after < soonest {
-			best, soonest = x, after
+			best = x
+			soonest = after
 		}
 	}
 	return best

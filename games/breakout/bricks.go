@@ -3,11 +3,12 @@ package breakout
 import "github.com/vblank/vblank/core"
 
 const (
-	rows, columns     = 4, 14
-	cellSize          = 8
-	gridLeft, gridTop = 4, 14
-	middleRowTop      = 46 // the competitive game's only row
-	bottomRowTop      = 90 // the row that player 1 guards in knockout
+	rows, columns = 4, 14
+	cellSize      = 8
+	gridLeft      = 4
+	gridTop       = 14
+	middleRowTop  = 46 // the competitive game's only row
+	bottomRowTop  = 90 // the row that player 1 guards in knockout
 )
 
 // kind is what a cell holds, or what falls from it.

@@ -3,6 +3,7 @@ package breakout
 import (
 	"testing"
 
+	"github.com/vblank/vblank/games/internal/gametest"
 	"github.com/vblank/vblank/golden/goldentest"
 )
 
@@ -22,3 +23,9 @@ func TestKeyFrames(t *testing.T) {
 		at("knockout", "knockout-won-by-1", 3000),
 	)
 }
+
+func TestInvariantsHoldOnGeneratedPlay(t *testing.T) { gametest.CheckGeneratedPlay(t, Game()) }
+
+func FuzzGame(f *testing.F) { gametest.Fuzz(f, Game()) }
+
+func BenchmarkGame(b *testing.B) { gametest.Benchmark(b, Game()) }

@@ -64,9 +64,13 @@ func TestInvariantsFire(t *testing.T) {
 // playUntilViolation lets the expert play a variant, seed after seed, until an invariant fails.
 func playUntilViolation(t *testing.T, variant, invariant string, alsoAllowed ...string) *State {
 	t.Helper()
-	const seeds, framesPerSeed = 10, 20_000
+	const (
+		seeds         = 10
+		framesPerSeed = 20_000
+	)
 	for seed := uint64(1); seed <= seeds; seed++ {
-		c, frames := powerOn(t, variant, seed), 0
+		c := powerOn(t, variant, seed)
+		frames := 0
 		c.Allow(append(alsoAllowed, invariant)...)
 		c.PlayUntil("expert", framesPerSeed, func(*State) bool {
 			frames++

@@ -45,16 +45,16 @@ func reaches(b ball, y int) bool { return willFly(b) && (b.y+b.vy).Int() == y }
 // isOut reports whether a ball is out of play, or about to be.
 func isOut(b ball) bool { return !b.inPlay || reaches(b, fieldBox.Max.Y) }
 
-// fate is what a frame does with a drop.
-type fate uint8
+// dropResult is what a frame does with a drop.
+type dropResult uint8
 
 const (
-	stillFalling fate = iota
+	stillFalling dropResult = iota
 	caught
 	missed
 )
 
-func fateOf(d drop, after *State) fate {
+func resultOf(d drop, after *State) dropResult {
 	d.y += fixed.One / 4
 	for _, p := range after.activePaddles() {
 		if dropBox(d).Overlaps(paddleBox(p)) {
@@ -67,13 +67,13 @@ func fateOf(d drop, after *State) fate {
 	return stillFalling
 }
 
-// countDrops returns how many drops of a kind met a fate in a frame.
-func countDrops(t *transition, k kind, end fate) (n uint8) {
+// countDrops returns how many drops of a kind met a dropResult in a frame.
+func countDrops(t *transition, k kind, end dropResult) (n uint8) {
 	if t.Before.screen != playing {
 		return 0
 	}
 	for _, d := range t.Before.falling() {
-		if d.kind == k && fateOf(d, t.After) == end {
+		if d.kind == k && resultOf(d, t.After) == end {
 			n++
 		}
 	}

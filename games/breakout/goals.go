@@ -34,7 +34,7 @@ func ending(m mode, o outcome, about string) core.Goal[State] {
 	})
 }
 
-func dropEnding(name, about string, k kind, end fate) core.Goal[State] {
+func dropEnding(name, about string, k kind, end dropResult) core.Goal[State] {
 	return core.NewGoal(name, about, func(t *transition) bool { return countDrops(t, k, end) > 0 })
 }
 

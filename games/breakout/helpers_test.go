@@ -28,7 +28,8 @@ func begin(t *testing.T, m mode, options string) console {
 
 func (c console) tilt(frames int, first, second uint16) {
 	in := c.Spec().Idle()
-	in.ADC[0], in.ADC[1] = first, second
+	in.ADC[0] = first
+	in.ADC[1] = second
 	c.Run(frames, in)
 }
 
@@ -75,7 +76,10 @@ var (
 func withDrop(t *testing.T, m mode, k kind, x uint8) console {
 	t.Helper()
 	c := withBricks(t, m, nil, parked)
-	c.arrange(func(s *State) { s.drops[0], s.dropCount = drop{y: fixed.FromInt(82), x: x, kind: k}, 1 })
+	c.arrange(func(s *State) {
+		s.drops[0] = drop{y: fixed.FromInt(82), x: x, kind: k}
+		s.dropCount = 1
+	})
 	return c
 }
 

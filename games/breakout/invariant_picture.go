@@ -18,9 +18,15 @@ func placed(pixels uint64, x int) scanline {
 	return scanline{pixels >> x, pixels << (64 - x)}
 }
 
-func (l *scanline) set(pixels scanline) { l[0], l[1] = l[0]|pixels[0], l[1]|pixels[1] }
+func (l *scanline) set(pixels scanline) {
+	l[0] |= pixels[0]
+	l[1] |= pixels[1]
+}
 
-func (l *scanline) unset(pixels scanline) { l[0], l[1] = l[0]&^pixels[0], l[1]&^pixels[1] }
+func (l *scanline) unset(pixels scanline) {
+	l[0] &^= pixels[0]
+	l[1] &^= pixels[1]
+}
 
 func spanOf(r image.Rectangle) scanline { return placed(^(^uint64(0) >> r.Dx()), r.Min.X) }
 
@@ -32,7 +38,8 @@ var bareField = func() (field fieldPicture) {
 		field[y] = scanline{1 << 63, 1}
 	}
 	wall := scanline{^uint64(0), ^uint64(0)}
-	field[fieldBox.Min.Y-1], field[fieldBox.Max.Y] = wall, wall
+	field[fieldBox.Min.Y-1] = wall
+	field[fieldBox.Max.Y] = wall
 	return field
 }()
 

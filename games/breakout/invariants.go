@@ -163,7 +163,9 @@ func checkLives(t *transition) error {
 }
 
 func livesDue(t *transition) [2]uint8 {
-	before, after, lives := t.Before, t.After, t.Before.lives
+	before := t.Before
+	after := t.After
+	lives := t.Before.lives
 	switch {
 	case startsGame(t) && after.mode.isDuel():
 		return [2]uint8{3, 3}

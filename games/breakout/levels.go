@@ -59,7 +59,8 @@ const maxSpecials = 4
 
 func (f *frame) layBricks() {
 	f.Charge(core.Add8, rows*columns)
-	f.grid, f.bricks = [rows][columns]kind{}, 0
+	f.grid = [rows][columns]kind{}
+	f.bricks = 0
 	switch {
 	case f.mode == competitive:
 		f.layMiddleRow()
@@ -124,7 +125,7 @@ func (f *frame) layGuardedRows() {
 
 var middleRowOdds = [...]kind{empty, plain, plain, unbreakable}
 
-// layMiddleRow draws lots for the row, but keeps one plain brick and, half a row from it, one gap.
+// layMiddleRow draws drawn for the row, but keeps one plain brick and, half a row from it, one gap.
 func (f *frame) layMiddleRow() {
 	sure := f.random.Below(columns, &f.Meter)
 	for column := range columns {

@@ -6,7 +6,8 @@ import (
 )
 
 const (
-	playersY, modeY = 14, 30
+	playersY        = 14
+	modeY           = 30
 	legendY         = 50
 	timerX, timerY  = 11, 94
 	timerStepFrames = 4 // for each pixel of the bar that counts the menu down
@@ -19,7 +20,9 @@ var (
 
 func (f *frame) showMenu() {
 	f.enter(menu)
-	f.twoPlayers, f.duoMode, f.duoLean = false, cooperative, 0
+	f.twoPlayers = false
+	f.duoMode = cooperative
+	f.duoLean = 0
 	f.canvas.Clear()
 	f.canvas.CenteredText(4, core.SmallFont, "TILT TO CHOOSE", core.White)
 	f.canvas.Text(22, playersY, core.LargeFont, "PLAYERS: < 1 >", core.White)

@@ -5,7 +5,11 @@ import (
 	"github.com/vblank/vblank/games/internal/fixed"
 )
 
-const shortPaddle, longPaddle, paddleHeight = 20, 32, 2
+const (
+	shortPaddle  = 20
+	longPaddle   = 32
+	paddleHeight = 2
+)
 
 type paddle struct {
 	x         fixed.Num // of the left end

@@ -8,20 +8,27 @@ import (
 )
 
 const (
-	sharedLives, duelLives, maxLives = 10, 3, 99
+	sharedLives = 10
+	duelLives   = 3
+	maxLives    = 99
 
-	plainTens, specialTens, catchTens = 1, 5, 100
+	plainTens   = 1
+	specialTens = 5
+	catchTens   = 100
 )
 
 func (f *frame) startGame() {
-	f.mode, f.lives = solo, [2]uint8{sharedLives}
+	f.mode = solo
+	f.lives = [2]uint8{sharedLives}
 	if f.twoPlayers {
 		f.mode = f.duoMode
 	}
 	if f.mode.isDuel() {
 		f.lives = [2]uint8{duelLives, duelLives}
 	}
-	f.outcome, f.level, f.scoreTens = undecided, 0, 0
+	f.outcome = undecided
+	f.level = 0
+	f.scoreTens = 0
 	f.startLevel()
 }
 
@@ -31,7 +38,8 @@ func (f *frame) startLevel() {
 	f.Blank = true
 	f.layBricks()
 	f.placePaddles()
-	f.balls, f.dropCount = [2]ball{}, 0
+	f.balls = [2]ball{}
+	f.dropCount = 0
 	f.serve(&f.balls[0])
 	f.drawField()
 	f.drawMovers()

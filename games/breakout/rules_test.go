@@ -91,7 +91,8 @@ func TestBRK6_LevelsArePresetWithAFewRandomSpecials(t *testing.T) {
 	require.Len(t, levels, 10)
 	f := frame{State: new(State), Output: new(core.Output)}
 	for level, art := range levels {
-		layouts, seen := map[[rows][columns]kind]bool{}, map[kind]bool{}
+		layouts := map[[rows][columns]kind]bool{}
+		seen := map[kind]bool{}
 		for range 20 {
 			f.level = uint8(level)
 			f.layBricks()
@@ -332,7 +333,8 @@ func TestBRK16_TheMiddleRowIsRenewedOnceTheBallIsClear(t *testing.T) {
 	c := begin(t, competitive, "")
 	for range 30 {
 		c.arrange(func(s *State) {
-			s.grid[0], s.balls[0] = [columns]kind{plain, unbreakable}, flying(6, 54, 0, -1)
+			s.grid[0] = [columns]kind{plain, unbreakable}
+			s.balls[0] = flying(6, 54, 0, -1)
 		})
 		c.Wait(1)
 		require.Zero(t, c.State().bricks)

@@ -9,7 +9,10 @@ const (
 	verdictFrames = 240
 )
 
-func (f *frame) enter(next screen) { f.screen, f.screenFrames = next, 0 }
+func (f *frame) enter(next screen) {
+	f.screen = next
+	f.screenFrames = 0
+}
 
 func (f *frame) runScreen() {
 	f.Charge(core.Call, 2)

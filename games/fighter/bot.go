@@ -27,7 +27,7 @@ func newPilot(armed bool) func(uint64) func(*State, *core.Input) {
 func (p *pilot) fly(s *State, in *core.Input) {
 	if s.screen != playing {
 		const readingFrames = 90
-		if s.age >= readingFrames {
+		if s.screenFrames >= readingFrames {
 			in.Buttons = D
 		}
 		return
@@ -75,20 +75,22 @@ func nearestAhead(s *State) (nearest *monster) {
 }
 
 func (p *pilot) bestCourse(s *State) (best [2]zone) {
-	post := point{startX, fieldBottom - 9} // low down, where monsters seldom get behind it
-	if prey := nearestAhead(s); !p.armed {
-		post.y = screenHeight / 2
-	} else if prey != nil {
-		post.x = prey.x
+	destination := point{startX, fieldBottom - 9} // low down, where monsters seldom get behind it
+	if target := nearestAhead(s); !p.armed {
+		destination.y = screenHeight / 2
+	} else if target != nil {
+		destination.x = target.x
 	}
-	hazards, leastCost := s.hazards(make([]box, 0, maxHazards)), math.MaxInt
+	hazards := s.hazards(make([]box, 0, maxHazards))
+	leastCost := math.MaxInt
 	for x := -fast; x <= fast; x++ {
 		for y := -fast; y <= fast; y++ {
 			course := [2]zone{x, y}
 			soon := flown(s.fighter.box(), course, 12)
-			cost := int(fixed.Abs(soon.x-post.x)+fixed.Abs(soon.y-post.y)) + p.danger(s.fighter.box(), course, hazards)
+			cost := int(fixed.Abs(soon.x-destination.x)+fixed.Abs(soon.y-destination.y)) + p.danger(s.fighter.box(), course, hazards)
 			if cost < leastCost {
-				best, leastCost = course, cost
+				best = course
+				leastCost = cost
 			}
 		}
 	}
@@ -98,7 +100,10 @@ func (p *pilot) bestCourse(s *State) (best [2]zone) {
 // danger grows as a course comes near to hazards, the more so the sooner.
 // A monster that is about to be shot is none.
 func (p *pilot) danger(ship box, course [2]zone, hazards []box) int {
-	const safeGap, urgency = 3, 192
+	const (
+		safeGap = 3
+		urgency = 192
+	)
 	total := 0
 	for _, frames := range [...]int16{6, 12, 24, 36} {
 		there := flown(ship, course, frames)

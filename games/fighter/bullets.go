@@ -81,7 +81,8 @@ func (f *frame) strike(x, y int16) {
 		return
 	}
 	f.removeMonster(m)
-	oldScore, oldWave := f.score, f.wave()
+	oldScore := f.score
+	oldWave := f.wave()
 	f.meter.Charge(core.Add16, 1)
 	f.score = fixed.AddUpTo(f.score, 1, maxScore)
 	f.drawChangedDigits(oldScore, f.score)

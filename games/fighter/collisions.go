@@ -7,23 +7,25 @@ import "github.com/vblank/vblank/core"
 // distance between the squares is tested too.
 func (f *frame) crashed() bool {
 	if f.pixelOnlyCrash {
-		return f.feelsContact()
+		return f.probeContact()
 	}
-	return f.feelsContact() || f.hazardIn(f.fighter.box().grown(1))
+	return f.probeContact() || f.hazardIn(f.fighter.box().grown(1))
 }
 
-// feelsContact probes ahead of a moving fighter, and off the corners of a still one.
-func (f *frame) feelsContact() bool {
+// probeContact probes ahead of a moving fighter, and off the corners of a still one.
+func (f *frame) probeContact() bool {
 	f.meter.Charge(core.Compare8, 2)
-	b, dx, dy := f.fighter.box(), f.tilt[axisX].zone.direction(), f.tilt[axisY].zone.direction()
+	b := f.fighter.box()
+	dx := f.tilt[axisX].zone.direction()
+	dy := f.tilt[axisY].zone.direction()
 	if dx == 0 && dy == 0 {
-		return f.feels(pixelAt(b.x-1, b.y-1)) || f.feels(pixelAt(b.right(), b.y-1)) ||
-			f.feels(pixelAt(b.x-1, b.bottom())) || f.feels(pixelAt(b.right(), b.bottom()))
+		return f.probeHazard(pixelAt(b.x-1, b.y-1)) || f.probeHazard(pixelAt(b.right(), b.y-1)) ||
+			f.probeHazard(pixelAt(b.x-1, b.bottom())) || f.probeHazard(pixelAt(b.right(), b.bottom()))
 	}
-	return dx != 0 && f.feels(b.beside(dx)) || dy != 0 && f.feels(b.beyond(dy))
+	return dx != 0 && f.probeHazard(b.beside(dx)) || dy != 0 && f.probeHazard(b.beyond(dy))
 }
 
-func (f *frame) feels(strip box) bool { return f.litIn(strip) && !f.bulletIn(strip) }
+func (f *frame) probeHazard(strip box) bool { return f.litIn(strip) && !f.bulletIn(strip) }
 
 // litIn probes a strip of pixels. A strip of wall does not count.
 func (f *frame) litIn(strip box) bool {

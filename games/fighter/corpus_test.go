@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/vblank/vblank/core"
+	"github.com/vblank/vblank/games/internal/gametest"
 	"github.com/vblank/vblank/golden/goldentest"
 )
 
@@ -21,3 +22,9 @@ func TestKeyFrames(t *testing.T) {
 		goldentest.KeyFrame{Name: "game-over", Recording: expert, Frame: 12262},
 	)
 }
+
+func TestInvariantsHoldOnGeneratedPlay(t *testing.T) { gametest.CheckGeneratedPlay(t, Game()) }
+
+func FuzzGame(f *testing.F) { gametest.Fuzz(f, Game()) }
+
+func BenchmarkGame(b *testing.B) { gametest.Benchmark(b, Game()) }

@@ -50,12 +50,15 @@ func (f *frame) drawBullet(tip point, ink core.Ink) {
 
 // The status line, above the top wall.
 const (
-	statusTop              = 1
-	scoreLabel             = "SCORE"
-	labelLeft              = 1
-	scoreLeft, scoreDigits = 24, 4
-	ammoLeft, ammoPitch    = 60, 3
-	livesLeft, livesPitch  = 108, 7
+	statusTop   = 1
+	scoreLabel  = "SCORE"
+	labelLeft   = 1
+	scoreLeft   = 24
+	scoreDigits = 4
+	ammoLeft    = 60
+	ammoPitch   = 3
+	livesLeft   = 108
+	livesPitch  = 7
 )
 
 func (f *frame) drawField() {
@@ -83,7 +86,8 @@ func (f *frame) drawChangedDigits(old, score uint16) {
 		f.meter.Charge(core.Div16, 2)
 		x := scoreLeft + place*core.SmallFont.Advance()
 		f.canvas.Glyph(x, statusTop, core.SmallFont, '0'+byte(score%10), core.Opaque)
-		old, score = old/10, score/10
+		old = old / 10
+		score = score / 10
 	}
 }
 

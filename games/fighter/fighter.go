@@ -24,7 +24,8 @@ func (f *frame) moveFighter() {
 
 // thrust returns this frame's step along one axis: -1, 0 or 1.
 func (f *frame) thrust(axis int) int16 {
-	tilt, rate := f.tilt[axis].zone, counter(slowRate)
+	tilt := f.tilt[axis].zone
+	rate := counter(slowRate)
 	if fixed.Abs(tilt) == fast {
 		rate = fastRate
 	}

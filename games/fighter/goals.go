@@ -9,13 +9,13 @@ func goals() []core.Goal[State] {
 		zoneGoal("fast-up", axisY, -fast), zoneGoal("slow-up", axisY, -slow), zoneGoal("still-y", axisY, still),
 		zoneGoal("slow-down", axisY, slow), zoneGoal("fast-down", axisY, fast),
 
-		moodGoal("monster-climbs", "a monster climbs an asteroid that bars its way", climbing, -1),
-		moodGoal("monster-ducks", "a monster descends from under something lit", ducking, 1),
-		moodGoal("monster-gives-up", "a monster far behind the fighter turns back", leaving, 1),
-		fateGoal("monster-leaves", "a monster leaves by the bottom", departed),
-		fateGoal("monster-crushed", "an asteroid removes a monster", crushed),
-		fateGoal("monster-shot", "a bullet kills a monster", shot),
-		fateGoal("point-blank", "a monster is shot as the bullet leaves the gun", shotPointBlank),
+		behaviourGoal("monster-climbs", "a monster climbs an asteroid that bars its way", climbing, -1),
+		behaviourGoal("monster-ducks", "a monster descends from under something lit", ducking, 1),
+		behaviourGoal("monster-gives-up", "a monster far behind the fighter turns back", leaving, 1),
+		outcomeGoal("monster-leaves", "a monster leaves by the bottom", departed),
+		outcomeGoal("monster-crushed", "an asteroid removes a monster", crushed),
+		outcomeGoal("monster-shot", "a bullet kills a monster", shot),
+		outcomeGoal("point-blank", "a monster is shot as the bullet leaves the gun", shotPointBlank),
 
 		core.NewGoal("three-bullets", "three bullets are in flight", func(t *transition) bool {
 			return t.After.screen == playing && t.After.bulletsInFlight() == maxBullets
@@ -40,11 +40,11 @@ func zoneGoal(name string, axis int, z zone) core.Goal[State] {
 	})
 }
 
-// moodGoal is reached when a monster in that mood moves by dy.
-func moodGoal(name, about string, want mood, dy int16) core.Goal[State] {
+// behaviourGoal is reached when a monster that behaves so moves by dy.
+func behaviourGoal(name, about string, want behaviour, dy int16) core.Goal[State] {
 	return core.NewGoal(name, about, func(t *transition) bool {
 		for i := range t.After.monsters {
-			if from, to := &t.Before.monsters[i], &t.After.monsters[i]; to.mood == want && from.live && to.y-from.y == dy {
+			if from, to := &t.Before.monsters[i], &t.After.monsters[i]; to.behaviour == want && from.live && to.y-from.y == dy {
 				return true
 			}
 		}
@@ -52,10 +52,10 @@ func moodGoal(name, about string, want mood, dy int16) core.Goal[State] {
 	})
 }
 
-func fateGoal(name, about string, want fate) core.Goal[State] {
+func outcomeGoal(name, about string, want outcome) core.Goal[State] {
 	return core.NewGoal(name, about, func(t *transition) bool {
 		for i := range t.After.monsters {
-			if t.Before.monsters[i].live && !t.After.monsters[i].live && fateOf(t, i) == want {
+			if t.Before.monsters[i].live && !t.After.monsters[i].live && outcomeOf(t, i) == want {
 				return true
 			}
 		}

@@ -12,7 +12,7 @@ type transition = core.Transition[State]
 
 func invariants() []core.Invariant[State] {
 	return []core.Invariant[State]{
-		core.NewInvariant("movement", "no object moves more than a pixel a frame, off its parity or through a wall", inPlay(checkMovement)),
+		core.NewInvariant("movement", "no object moves more than a pixel a frame, or through a wall", inPlay(checkMovement)),
 		core.NewInvariantWithMemory("pace", "an asteroid moves every sixth frame, and a monster at most every fourth", checkPace),
 		core.NewInvariantWithMemory("steering", "the fighter moves the way that the sensor was last read to tilt, and as fast", checkSteering),
 		core.NewInvariant("bullets", "bullets in flight and in hand make three", inPlay(checkBullets)),
@@ -58,26 +58,17 @@ func checkMovement(t *transition) error {
 	}
 	for i := range after.monsters {
 		from, to := &before.monsters[i], &after.monsters[i]
-		if to.live && (!withinWalls(to.point, monsterSize) || from.live && distance(from.point, to.point) > allowance(after, i)) {
-			return fmt.Errorf("monster %d went from %v to %v on tick %d", i, from.point, to.point, after.tick)
+		if to.live && (!withinWalls(to.point, monsterSize) || from.live && distance(from.point, to.point) > 1) {
+			return fmt.Errorf("monster %d went from %v to %v", i, from.point, to.point)
 		}
 	}
 	for i := range after.asteroids {
 		from, to := &before.asteroids[i], &after.asteroids[i]
-		if from.live && (to.x != from.x || to.y < from.y || to.y-from.y > allowance(after, i) || to.live != (to.y < fieldBottom)) {
-			return fmt.Errorf("asteroid %d went from %v to %v on tick %d", i, from.point, to.point, after.tick)
+		if from.live && (to.x != from.x || to.y < from.y || to.y-from.y > 1 || to.live != (to.y < fieldBottom)) {
+			return fmt.Errorf("asteroid %d went from %v to %v", i, from.point, to.point)
 		}
 	}
 	return nil
-}
-
-// allowance is how far a slot's object may have moved in this frame. The
-// full-redraw design has no parities to keep.
-func allowance(s *State, slot int) int16 {
-	if s.fullRedraw || (slot+int(s.tick))&1 == 0 {
-		return 1
-	}
-	return 0
 }
 
 func (s *State) bulletsInFlight() int {
@@ -91,7 +82,9 @@ func (s *State) bulletsInFlight() int {
 }
 
 func checkBullets(t *transition) error {
-	if flying, ammo := t.After.bulletsInFlight(), int(t.After.fighter.ammo); flying+ammo != 3 {
+	flying := t.After.bulletsInFlight()
+	ammo := int(t.After.fighter.ammo)
+	if flying+ammo != 3 {
 		return fmt.Errorf("%d bullets are in flight and %d in hand", flying, ammo)
 	}
 	return nil
@@ -132,7 +125,8 @@ func checkSeparation(t *transition) error {
 }
 
 func checkCrash(t *transition) error {
-	crashed, ship := t.After.screen != playing, t.After.fighter.box()
+	crashed := t.After.screen != playing
+	ship := t.After.fighter.box()
 	for _, hazard := range t.After.hazards(make([]box, 0, maxHazards)) {
 		if gap(ship, hazard) > 0 {
 			continue
@@ -158,7 +152,7 @@ func checkScore(t *transition) error {
 		want = 0
 	}
 	for slot := range t.Before.monsters {
-		switch fateOf(t, slot) {
+		switch outcomeOf(t, slot) {
 		case shot, shotPointBlank:
 			if t.After.monsters[slot].live {
 				return fmt.Errorf("monster %d survived a bullet", slot)

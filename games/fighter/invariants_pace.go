@@ -6,36 +6,36 @@ import (
 	"github.com/vblank/vblank/games/internal/fixed"
 )
 
-// rests counts the frames since each object last moved. Zero means that it has yet to.
-type rests struct {
+// framesSinceMove counts the frames since each object last moved. Zero means that it has yet to.
+type framesSinceMove struct {
 	asteroids [maxAsteroids]uint8
 	monsters  [maxMonsters]uint8
 }
 
-func checkPace(r *rests, t *transition) error {
+func checkPace(r *framesSinceMove, t *transition) error {
 	before, after := t.Before, t.After
 	if before.screen != playing || after.screen != playing { // a crash stops an asteroid short
-		*r = rests{}
+		*r = framesSinceMove{}
 		return nil
 	}
 	for i := range after.asteroids {
 		from, to := &before.asteroids[i], &after.asteroids[i]
-		if frames, moved := rest(&r.asteroids[i], from.live, from.point != to.point); frames > 0 && moved != (frames == 6) {
+		if frames, moved := countFrame(&r.asteroids[i], from.live, from.point != to.point); frames > 0 && moved != (frames == 6) {
 			return fmt.Errorf("asteroid %d, %d frames after its last move, moved: %t", i, frames, moved)
 		}
 	}
 	for i := range after.monsters {
 		from, to := &before.monsters[i], &after.monsters[i]
-		if frames, moved := rest(&r.monsters[i], from.live && to.live, from.point != to.point); moved && frames%4 != 0 {
+		if frames, moved := countFrame(&r.monsters[i], from.live && to.live, from.point != to.point); moved && frames%4 != 0 {
 			return fmt.Errorf("monster %d moved again after %d frames", i, frames)
 		}
 	}
 	return nil
 }
 
-// rest counts one more frame. It returns how many have passed since the last
+// countFrame counts one more frame. It returns how many have passed since the last
 // move, less any 240s, and whether this is another.
-func rest(count *uint8, live, changed bool) (frames int, moved bool) {
+func countFrame(count *uint8, live, changed bool) (frames int, moved bool) {
 	frames = int(*count)
 	switch {
 	case !live:
@@ -66,14 +66,19 @@ type axisLog struct {
 func checkSteering(log *sensorLog, t *transition) error {
 	if phase := log.phase; phase == 1 || phase == 3 {
 		a := &log.axes[phase>>1]
-		if a.last = int16(t.Input.ADC[phase>>1]); !a.seen {
-			a.seen, a.first = true, a.last
+		a.last = int16(t.Input.ADC[phase>>1])
+		if !a.seen {
+			a.seen = true
+			a.first = a.last
 		}
 	}
 	log.phase = (log.phase + 1) & 3
 	x, y := &log.axes[0], &log.axes[1]
 	if t.Before.screen != playing {
-		x.restFrames, y.restFrames, x.owedFrames, y.owedFrames = 3, 3, 0, 0
+		x.restFrames = 3
+		y.restFrames = 3
+		x.owedFrames = 0
+		y.owedFrames = 0
 		return nil
 	}
 	from, to := t.Before.fighter.point, t.After.fighter.point
@@ -88,7 +93,8 @@ func checkSteering(log *sensorLog, t *transition) error {
 
 // check requires a step every third frame from 64 counts off level, and every second from 192.
 func (a *axisLog) check(from, to, least, most int16) error {
-	tilt, periodFrames := a.last-a.first, uint8(3)
+	tilt := a.last - a.first
+	periodFrames := uint8(3)
 	if fixed.Abs(tilt) >= 192 {
 		periodFrames = 2
 	}
@@ -96,14 +102,16 @@ func (a *axisLog) check(from, to, least, most int16) error {
 	switch ahead := from + fixed.Sign(tilt); {
 	case to != from:
 		rested := a.restFrames
-		a.restFrames, a.owedFrames = 0, 0
+		a.restFrames = 0
+		a.owedFrames = 0
 		if (to-from)*tilt < 64 || rested < periodFrames {
 			return fmt.Errorf("at a tilt of %d the fighter moved by %d after %d frames", tilt, to-from, rested)
 		}
 	case fixed.Abs(tilt) < 64 || ahead < least || ahead > most:
 		a.owedFrames = 0
 	default:
-		if a.owedFrames++; a.owedFrames >= periodFrames {
+		a.owedFrames++
+		if a.owedFrames >= periodFrames {
 			return fmt.Errorf("at a tilt of %d the fighter has stood for %d frames", tilt, a.owedFrames)
 		}
 	}

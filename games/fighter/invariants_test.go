@@ -5,19 +5,24 @@ import (
 )
 
 func TestEachInvariantFires(t *testing.T) {
-	offParity := func(s *State) uint8 { return 1 - s.tick%2 }
 	for _, fault := range []struct {
 		invariant, name string
 		sabotage        func(*State)
 	}{
 		{"movement", "fighter jumps", func(s *State) { s.fighter.x += 2 }},
 		{"movement", "bullet stalls", func(s *State) { s.bullets[0].y++ }},
-		{"movement", "monster off parity", func(s *State) { s.monsters[offParity(s)].x++ }},
-		{"movement", "asteroid off parity", func(s *State) { s.asteroids[offParity(s)].y++ }},
+		{"movement", "monster jumps", func(s *State) { s.monsters[0].x += 3 }},
+		{"movement", "asteroid jumps", func(s *State) { s.asteroids[0].y += 2 }},
 		{"movement", "asteroid drifts", func(s *State) { s.asteroids[0].x++ }},
 		{"steering", "fighter drifts", func(s *State) { s.fighter.y-- }},
-		{"pace", "asteroids hurry", func(s *State) { s.asteroids[0].y, s.asteroids[1].y = s.asteroids[0].y+1, s.asteroids[1].y+1 }},
-		{"pace", "monsters hurry", func(s *State) { s.monsters[0].x, s.monsters[1].x = s.monsters[0].x+1, s.monsters[1].x+1 }},
+		{"pace", "asteroids hurry", func(s *State) {
+			s.asteroids[0].y++
+			s.asteroids[1].y++
+		}},
+		{"pace", "monsters hurry", func(s *State) {
+			s.monsters[0].x++
+			s.monsters[1].x++
+		}},
 		{"bullets", "a fourth bullet", func(s *State) { s.fighter.ammo++ }},
 		{"picture", "stray pixel", func(s *State) { s.pixels[1000] ^= 4 }},
 		{"separation", "monsters merge", func(s *State) { s.monsters[1].point = s.monsters[0].point }},

@@ -31,8 +31,9 @@ func landmarks(s *State, dst []core.Landmark) []core.Landmark {
 	mark(crowdMark, len(s.hazards(make([]box, 0, maxHazards))))
 	for i := range s.monsters {
 		if m := &s.monsters[i]; m.live {
-			across, behind := fixed.Abs(m.x-s.fighter.x)/monsterSize, (m.y-s.fighter.y)/monsterSize
-			mark(monsterMark, int(m.mood), int(min(across, 2)), int(fixed.Clamp(behind, -2, 3)))
+			across := fixed.Abs(m.x-s.fighter.x) / monsterSize
+			behind := (m.y - s.fighter.y) / monsterSize
+			mark(monsterMark, int(m.behaviour), int(min(across, 2)), int(fixed.Clamp(behind, -2, 3)))
 		}
 	}
 	return dst

@@ -5,14 +5,14 @@ import (
 	"github.com/vblank/vblank/games/internal/fixed"
 )
 
-// mood is what a monster did on its last turn.
-type mood uint8
+// behaviour is what a monster did on its last turn.
+type behaviour uint8
 
 const (
-	chasing  mood = iota
-	climbing      // over an asteroid that bars its way
-	ducking       // from under something lit
-	leaving       // by the bottom, for good
+	chasing  behaviour = iota
+	climbing           // over an asteroid that bars its way
+	ducking            // from under something lit
+	leaving            // by the bottom, for good
 )
 
 const (
@@ -49,29 +49,30 @@ func (f *frame) stepMonster(m *monster) {
 	case dy != 0 && f.canStep(at, 0, dy):
 		at.y += dy
 	case dy <= 0 && f.litIn(at.beyond(-1)) && f.canStep(at, 0, 1):
-		m.mood = ducking
+		m.behaviour = ducking
 		at.y++
 	}
 	f.moveSprite(&m.point, point{at.x, at.y}, monsterArt)
 }
 
-// plan sets a monster's mood and returns the way that it wants to go.
+// plan sets a monster's behaviour and returns the way that it wants to go.
 func (f *frame) plan(m *monster) (dx, dy int16) {
 	f.meter.Charge(core.Add8, 4)
 	f.meter.Charge(core.Compare8, 8)
-	across, behind := f.fighter.x-m.x, m.y-f.fighter.y
+	across := f.fighter.x - m.x
+	behind := m.y - f.fighter.y
 	inColumn := -fighterSize < across && across < monsterSize
-	if m.mood == leaving || inColumn && behind >= giveUpRows {
-		m.mood = leaving
+	if m.behaviour == leaving || inColumn && behind >= giveUpRows {
+		m.behaviour = leaving
 		return 0, 1
 	}
 	dx = fixed.Sign(across)
 	dy = fixed.Sign(fixed.Clamp(behind, -levelRows, 0) - behind)
-	if dx != 0 && (dy == 0 || m.mood == climbing) && f.barredByAsteroid(m, dx) {
-		m.mood = climbing
+	if dx != 0 && (dy == 0 || m.behaviour == climbing) && f.barredByAsteroid(m, dx) {
+		m.behaviour = climbing
 		return dx, -1
 	}
-	m.mood = chasing
+	m.behaviour = chasing
 	return dx, dy
 }
 
@@ -86,7 +87,8 @@ func (f *frame) barredByAsteroid(m *monster, dx int16) bool {
 // nothing lit, and lands on nothing lit but the fighter and the bottom wall.
 func (f *frame) canStep(from box, dx, dy int16) bool {
 	f.meter.Charge(core.Compare8, 6)
-	to, entered := from.moved(dx, dy), from.beside(dx)
+	to := from.moved(dx, dy)
+	entered := from.beside(dx)
 	if dx == 0 {
 		entered = from.beyond(dy)
 	}

@@ -7,12 +7,12 @@ import (
 	"github.com/vblank/vblank/games/internal/oracle"
 )
 
-// sketch is the picture oracle's framebuffer. It shares the art with the game,
+// redraw is the picture oracle's framebuffer. It shares the art with the game,
 // but none of the code that draws.
-type sketch [screenWidth / 8 * screenHeight]byte
+type redraw [screenWidth / 8 * screenHeight]byte
 
 var (
-	emptyField = sketchEmptyField()
+	emptyField = redrawEmptyField()
 	bulletArt  = core.NewSprite("# # # # #")
 )
 
@@ -26,8 +26,8 @@ func checkPicture(t *transition) error {
 	return oracle.SamePixels(t.After.pixels[:], want[:], screenWidth, 0)
 }
 
-func sketchEmptyField() sketch {
-	var k sketch
+func redrawEmptyField() redraw {
+	var k redraw
 	dot := core.NewSprite("#")
 	for y := fieldTop - 1; y < screenHeight; y++ {
 		for x := range screenWidth {
@@ -42,7 +42,7 @@ func sketchEmptyField() sketch {
 	return k
 }
 
-func (k *sketch) addStatus(s *State) {
+func (k *redraw) addStatus(s *State) {
 	for i, unit := range [scoreDigits]uint16{1000, 100, 10, 1} {
 		k.add(scoreLeft+i*core.SmallFont.Advance(), statusTop, core.SmallFont.Glyph('0'+byte(s.score/unit%10)))
 	}
@@ -54,7 +54,7 @@ func (k *sketch) addStatus(s *State) {
 	}
 }
 
-func (k *sketch) addObjects(s *State) {
+func (k *redraw) addObjects(s *State) {
 	k.add(int(s.fighter.x), int(s.fighter.y), fighterArt)
 	for i := range s.bullets {
 		if b := &s.bullets[i]; b.live {
@@ -75,10 +75,11 @@ func (k *sketch) addObjects(s *State) {
 }
 
 // add lights a figure up to 16 pixels wide, a word to a row.
-func (k *sketch) add(x, y int, art core.Sprite) {
+func (k *redraw) add(x, y int, art core.Sprite) {
 	const stride = screenWidth / 8
 	column := min(x/8, stride-4) // the word must not pass the end of its row
-	at, shift := y*stride+column, uint(x-column*8)&31
+	at := y*stride + column
+	shift := uint(x-column*8) & 31
 	for dy := range art.Height() {
 		word := k[at : at+4]
 		binary.BigEndian.PutUint32(word, binary.BigEndian.Uint32(word)|art.Row(dy)>>shift)

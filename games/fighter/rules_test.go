@@ -28,7 +28,8 @@ func TestFTR1_EachAxisIsReadOnceInFourFrames(t *testing.T) {
 func TestFTR2_TheFirstReadingCountsAsLevel(t *testing.T) {
 	c := gametest.Start(t, Game(), "", 1)
 	for _, askew := range []core.Input{tilted(200, -100), tilted(-200, 100)} {
-		askew.Buttons, askew.PowerCycle = D, true
+		askew.Buttons = D
+		askew.PowerCycle = true
 		c.Run(1, askew)
 		askew.PowerCycle = false
 		c.Run(60, askew)
@@ -92,7 +93,9 @@ func TestFTR6_ADrawThatNamesAFreeSlotFillsIt(t *testing.T) {
 		s := new(State)
 		f := newFrame(s)
 		for seed := 1; seed <= math.MaxUint16; seed++ {
-			s.random, s.score, s.fighter.point = rng.Generator(seed), uint16(wave*pointsPerWave), point{startX, startY}
+			s.random = rng.Generator(seed)
+			s.score = uint16(wave * pointsPerWave)
+			s.fighter.point = point{startX, startY}
 			s.asteroids = [maxAsteroids]asteroid{0: {point: point{1, 80}, live: true}}
 			s.monsters = [maxMonsters]monster{0: {point: point{100, 80}, live: true}}
 			f.spawn()
@@ -253,7 +256,7 @@ func TestFTR12_OnlyABulletFromBeneathKills(t *testing.T) {
 		for x := int16(55); x <= 64; x++ {
 			for _, y := range []int16{20, 70} {
 				st := scene{fighter: point{60, 80}, monsters: []point{{x, y}}}.stage(t)
-				st.State().monsters[0].mood = leaving // keeps it in its column
+				st.State().monsters[0].behaviour = leaving // keeps it in its column
 				st.run(2, firing)
 				st.run(60, level)
 				assert.Equal(t, x >= 56 && x <= 63, st.State().score == 1, "at %d, %d", x, y)
@@ -282,7 +285,7 @@ func TestFTR13_EveryContactIsACrashAndNothingElse(t *testing.T) {
 				s := State{fighter: fighter{point: point{60, 50}}}
 				s.monsters[0] = monster{point: point{x, y}, live: hazard.width == 8}
 				s.asteroids[0] = asteroid{point: point{x, y}, live: hazard.width == 16}
-				(*sketch)(&s.pixels).addObjects(&s)
+				(*redraw)(&s.pixels).addObjects(&s)
 				for way := range zone(9) {
 					s.tilt[axisX].zone, s.tilt[axisY].zone = way%3-1, way/3-1
 					if touching := gap(hazard, s.fighter.box()) <= 0; touching != newFrame(&s).crashed() {

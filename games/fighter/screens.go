@@ -26,44 +26,48 @@ const (
 func (f *frame) runScreen() {
 	f.meter.Charge(core.Call, 1)
 	f.meter.Charge(core.Compare8, 3)
-	age := int(f.age)
-	f.age++
+	screenFrames := int(f.screenFrames)
+	f.screenFrames++
 	switch f.screen {
 	case title:
-		f.showTitle(age)
+		f.showTitle(screenFrames)
 	case playing:
 		f.play()
 	case exploding:
-		f.explode(age)
+		f.explode(screenFrames)
 	case whitening:
-		f.whiten(age)
+		f.wipeToWhite(screenFrames)
 	case clearing:
-		f.clear(age)
+		f.clear(screenFrames)
 	case gameOver:
-		f.awaitStart(age)
+		f.awaitStart(screenFrames)
 	}
 }
 
-func (s *State) enter(next screen) { s.screen, s.age = next, 0 }
+func (s *State) enter(next screen) {
+	s.screen = next
+	s.screenFrames = 0
+}
 
 // showTitle draws the title in the frames that calibration takes anyway.
-func (f *frame) showTitle(age int) {
+func (f *frame) showTitle(screenFrames int) {
 	switch {
-	case age == 0 && !f.tilt[axisX].calibrated:
+	case screenFrames == 0 && !f.tilt[axisX].calibrated:
 		f.drawTitleText()
-	case age == 1 && !f.tilt[axisY].calibrated:
+	case screenFrames == 1 && !f.tilt[axisY].calibrated:
 		f.drawTitleScene()
 	case f.tilt[axisY].calibrated:
-		f.awaitStart(age)
+		f.awaitStart(screenFrames)
 	}
 }
 
-func (f *frame) awaitStart(age int) {
-	if age%blinkFrames == 0 {
+func (f *frame) awaitStart(screenFrames int) {
+	if screenFrames%blinkFrames == 0 {
 		f.canvas.CenteredText(promptTop, core.SmallFont, "PRESS D", core.Invert)
 	}
 	if f.keys.Held.Has(D) {
-		f.score, f.lives = 0, maxLives
+		f.score = 0
+		f.lives = maxLives
 		f.sound.Start(startTune)
 		f.enter(clearing)
 	}
@@ -83,28 +87,28 @@ func (f *frame) play() {
 }
 
 // explode replaces the fighter with each picture of the blast in turn.
-func (f *frame) explode(age int) {
-	switch stage := age / framesPerBlast; {
+func (f *frame) explode(screenFrames int) {
+	switch stage := screenFrames / framesPerBlast; {
 	case stage == len(blastArt):
 		f.enter(whitening)
-	case age%framesPerBlast == 0:
+	case screenFrames%framesPerBlast == 0:
 		const overhang = (blastSize - fighterSize) / 2
 		corner := point{f.fighter.x - overhang, f.fighter.y - overhang}
 		f.drawBlast(corner, blastArt[stage])
 	}
 }
 
-func (f *frame) whiten(age int) {
-	if f.wipe(age, core.White) {
+func (f *frame) wipeToWhite(screenFrames int) {
+	if f.wipe(screenFrames, core.White) {
 		f.lives--
 		f.enter(clearing)
 	}
 }
 
-func (f *frame) clear(age int) {
+func (f *frame) clear(screenFrames int) {
 	switch {
-	case age < wipeFrames:
-		f.wipe(age, core.Black)
+	case screenFrames < wipeFrames:
+		f.wipe(screenFrames, core.Black)
 	case f.lives > 0:
 		f.startLife()
 	default:
@@ -113,9 +117,9 @@ func (f *frame) clear(age int) {
 }
 
 // wipe inks the next band of the screen and reports whether that was the last.
-func (f *frame) wipe(age int, ink core.Ink) bool {
-	f.canvas.Fill(0, age*wipeRows, screenWidth, wipeRows, ink)
-	return age == wipeFrames-1
+func (f *frame) wipe(screenFrames int, ink core.Ink) bool {
+	f.canvas.Fill(0, screenFrames*wipeRows, screenWidth, wipeRows, ink)
+	return screenFrames == wipeFrames-1
 }
 
 func (f *frame) startLife() {

@@ -35,7 +35,8 @@ func (sc scene) stage(t *testing.T) stage {
 	t.Helper()
 	c := started(t, sc.options)
 	s := c.State()
-	s.score, s.fighter.point = sc.score, sc.fighter
+	s.score = sc.score
+	s.fighter.point = sc.fighter
 	for i, at := range sc.monsters {
 		s.monsters[i] = monster{point: at, live: true}
 	}

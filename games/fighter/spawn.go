@@ -18,14 +18,16 @@ const (
 	// Monsters appear in the top entryRows rows.
 	entryRows = 23
 	// Nothing appears within these many pixels of the fighter, or of anything else.
-	fighterClearance, clearance = 16, 3
+	fighterClearance = 16
+	clearance        = 3
 )
 
 func (s *State) wave() int { return min(int(s.score)/pointsPerWave, len(waves)-1) }
 
 // spawn draws the frame's one random number, which decides both kinds.
 func (f *frame) spawn() {
-	draw, rarity := f.random.Next(f.meter), &waves[f.wave()]
+	draw := f.random.Next(f.meter)
+	rarity := &waves[f.wave()]
 	f.meter.Charge(core.Div16, 3)
 	f.meter.Charge(core.Lookup, 2)
 	f.meter.Charge(core.Compare16, 2)

@@ -33,13 +33,13 @@ const (
 type State struct {
 	pixels [screenWidth / 8 * screenHeight]byte
 
-	screen screen
-	age    uint8 // frames since the screen began; it wraps
-	tick   uint8 // frames since power-on, modulo tickPeriod
-	random rng.Generator
-	keys   debounce.Buttons
-	tilt   [2]axis
-	sound  tune.Player
+	screen       screen
+	screenFrames uint8 // since the screen began; it wraps
+	tick         uint8 // frames since power-on, modulo tickPeriod
+	random       rng.Generator
+	keys         debounce.Buttons
+	tilt         [2]axis
+	sound        tune.Player
 
 	score, best uint16
 	lives       uint8
@@ -73,9 +73,9 @@ type bullet struct {
 
 type monster struct {
 	point
-	live    bool
-	counter counter
-	mood    mood
+	live      bool
+	counter   counter
+	behaviour behaviour
 }
 
 type asteroid struct {

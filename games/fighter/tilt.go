@@ -14,7 +14,8 @@ const (
 const (
 	restSample = 512
 	// A zone begins so many ADC counts from level.
-	slowTilt, fastTilt = 64, 192
+	slowTilt = 64
+	fastTilt = 192
 )
 
 // zone is how far an axis is tilted. Its sign is the direction: right and down are positive.
@@ -49,7 +50,8 @@ func (f *frame) senseTilt(samples *[core.Channels]uint16) {
 
 func (a *axis) read(sample int16) {
 	if !a.calibrated {
-		a.calibrated, a.level = true, sample
+		a.calibrated = true
+		a.level = sample
 	}
 	offset := sample - a.level
 	switch way := zone(fixed.Sign(offset)); {

@@ -23,20 +23,22 @@ func (p *pilot) fly(s *State, in *core.Input) {
 	in.Buttons = p.chooseButton(s) &^ s.buttons.Held
 }
 
-// chooseLane returns the nearest safe lane with prey in it, or else the nearest safe one.
+// chooseLane returns the nearest safe lane with a target in it, or else the nearest safe one.
 func (p *pilot) chooseLane(s *State) int {
 	arriving := s.paceFrames-s.waitedFrames <= 2*samplesPerMean
-	best, bestCost := p.lane, 2*laneCount
+	best := p.lane
+	bestCost := 2 * laneCount
 	for lane := range laneCount {
 		if s.rows[shipRow][lane] != gap || arriving && s.rows[shipRow-1][lane] != gap {
 			continue
 		}
 		cost := fixed.Abs(lane - p.lane)
-		if _, found := weaponForPrey(s, lane); !found {
+		if _, found := weaponForTarget(s, lane); !found {
 			cost += laneCount
 		}
 		if cost < bestCost {
-			best, bestCost = lane, cost
+			best = lane
+			bestCost = cost
 		}
 	}
 	return best
@@ -50,7 +52,7 @@ func (p *pilot) chooseButton(s *State) core.Buttons {
 		}
 		return Fire
 	}
-	needed, found := weaponForPrey(s, p.lane)
+	needed, found := weaponForTarget(s, p.lane)
 	switch {
 	case !found:
 		return 0
@@ -62,19 +64,19 @@ func (p *pilot) chooseButton(s *State) core.Buttons {
 	return 0
 }
 
-// weaponForPrey returns what would destroy the lowest object in a lane now,
+// weaponForTarget returns what would destroy the lowest object in a lane now,
 // unless a shot is already on its way.
-func weaponForPrey(s *State, lane int) (needed weapon, found bool) {
+func weaponForTarget(s *State, lane int) (needed weapon, found bool) {
 	for i := range s.shots {
 		if s.shots[i].flying && s.shots[i].lane() == lane {
 			return gun, false
 		}
 	}
-	prey := s.lowestObject(lane)
-	if prey == strongMonster {
+	target := s.lowestObject(lane)
+	if target == strongMonster {
 		return rocket, s.reloadFrames == 0
 	}
-	return gun, gun.destroys(prey)
+	return gun, gun.destroys(target)
 }
 
 func shipXIn(lane int) int { return lane*cellWidth + (cellWidth-shipWidth)/2 }

@@ -53,7 +53,8 @@ func (s *State) advanceShots(descended bool, meter *core.Meter) {
 func (s *State) strike(sh *shot, lengthPixels int, meter *core.Meter) {
 	meter.Charge(core.Call, 1)
 	meter.Charge(core.Div8, 1)
-	lane, tip := sh.lane(), int(sh.y)
+	lane := sh.lane()
+	tip := int(sh.y)
 	for r := shipRow; r >= 0 && rowTop(r)+objectHeight > tip; r-- {
 		meter.Charge(core.Add8, 1)
 		meter.Charge(core.Compare8, 3)

@@ -32,7 +32,8 @@ func newGame(t *testing.T, options string) *console {
 
 func (c *console) input(buttons core.Buttons) core.Input {
 	in := c.Spec().Idle()
-	in.Buttons, in.ADC[sensorChannel] = buttons, c.sample
+	in.Buttons = buttons
+	in.ADC[sensorChannel] = c.sample
 	return in
 }
 
@@ -53,7 +54,8 @@ func (c *console) moveTo(x int) {
 
 // put places an object, and makes its row one of the fourth rows.
 func (c *console) put(object cell, r, lane int) {
-	c.State().rows[r][lane], c.State().descents = object, uint8(r)
+	c.State().rows[r][lane] = object
+	c.State().descents = uint8(r)
 }
 
 func (c *console) arm(w weapon) {
@@ -64,7 +66,8 @@ func (c *console) arm(w weapon) {
 
 // crash drops a stone on the resting ship, ending on the frame of the crash.
 func (c *console) crash() {
-	c.State().rows, c.State().incoming = [rowCount]row{}, row{}
+	c.State().rows = [rowCount]row{}
+	c.State().incoming = row{}
 	c.put(stone, shipRow-1, restLane)
 	c.WaitUntil(slowestPaceFrames, on(crashed))
 }
@@ -72,7 +75,7 @@ func (c *console) crash() {
 func (c *console) lose() {
 	for c.State().lives > 0 {
 		c.crash()
-		c.Wait(standFrames)
+		c.Wait(freezeFrames)
 	}
 }
 

@@ -35,20 +35,21 @@ func contacts(t *transition) iter.Seq[contact] {
 // sweep yields one shot's contacts, and reports whether more are wanted.
 func sweep(t *transition, slot int, yield func(contact) bool) bool {
 	sh := t.Before.shots[slot]
-	tip, tail := tipAt(sh.weapon, int(sh.ageFrames)+1), int(sh.y)+shotHeight
-	drop := rowsDropped(t) * cellHeight
-	for r := max(tip-fieldTop, 0) / cellHeight; r < rowCount && rowTop(r)-drop < tail; r++ {
+	tip := tipAt(sh.weapon, int(sh.ageFrames)+1)
+	tail := int(sh.y) + ruleShotHeight
+	drop := rowsDropped(t) * ruleRowPitch
+	for r := max(tip-ruleFieldTop, 0) / ruleRowPitch; r < rowCount && ruleRowTop(r)-drop < tail; r++ {
 		was := formerRow(t, r)
-		if rowTop(r)+objectHeight <= tip || was == (row{}) {
+		if ruleRowTop(r)+ruleObjectHeight <= tip || was == (row{}) {
 			continue
 		}
 		for lane := range laneCount {
-			if !overlap(int(sh.x), shotWidth, objectLeft(lane), objectWidth) {
+			if !overlap(int(sh.x), ruleShotWidth, ruleObjectLeft(lane), ruleObjectWidth) {
 				continue
 			}
 			c := contact{
 				slot: slot, weapon: sh.weapon, row: r, lane: lane, was: was[lane], is: t.After.rows[r][lane],
-				spent: !stillFlying(t, slot), beyond: tip+shotHeight <= rowTop(r),
+				spent: !stillFlying(t, slot), beyond: tip+ruleShotHeight <= ruleRowTop(r),
 			}
 			if !yield(c) {
 				return false
@@ -64,7 +65,7 @@ func tipAt(w weapon, ageFrames int) int {
 	if w == rocket {
 		rises = ageFrames / 16
 	}
-	return shipTop - shotHeight - 11*rises
+	return ruleShipTop - ruleShotHeight - 11*rises
 }
 
 // stillFlying tells a shot that flew on in a frame of play from a new one in its slot.
@@ -76,7 +77,8 @@ func rowsDropped(t *transition) int { return int(t.After.descents - t.Before.des
 
 // formerRow returns row r as it was before a frame of play, wherever it then lay.
 func formerRow(t *transition, r int) row {
-	if r -= rowsDropped(t); r >= 0 {
+	r -= rowsDropped(t)
+	if r >= 0 {
 		return t.Before.rows[r]
 	}
 	return t.Before.incoming

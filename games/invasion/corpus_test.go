@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/vblank/vblank/games/internal/gametest"
 	"github.com/vblank/vblank/golden/goldentest"
 )
 
@@ -23,3 +24,9 @@ func TestKeyFrames(t *testing.T) {
 		key("game-over", "high-score-kept", 2560),
 	)
 }
+
+func TestInvariantsHoldOnGeneratedPlay(t *testing.T) { gametest.CheckGeneratedPlay(t, Game()) }
+
+func FuzzGame(f *testing.F) { gametest.Fuzz(f, Game()) }
+
+func BenchmarkGame(b *testing.B) { gametest.Benchmark(b, Game()) }

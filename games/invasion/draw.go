@@ -4,8 +4,9 @@ import "github.com/vblank/vblank/core"
 
 const (
 	// After a crash the row shows for blinkLeadFrames, then is hidden and shown by turns.
-	blinkFrames, blinkLeadFrames = 6, 4
-	promptFrames                 = 32
+	blinkFrames     = 6
+	blinkLeadFrames = 4
+	promptFrames    = 32
 )
 
 // scene is all that changes on a screen. Repainting it would take more than a
@@ -71,8 +72,10 @@ func (s *State) scene() scene {
 		next.prompt = s.screenFrames/promptFrames%2 == 0
 		return next
 	}
-	next.rows, next.descents = s.rows, s.descents
-	next.impact, next.status = s.impact.figure(), s.status()
+	next.rows = s.rows
+	next.descents = s.descents
+	next.impact = s.impact.figure()
+	next.status = s.status()
 	for i, shot := range s.shots {
 		if shot.flying {
 			next.shots[i] = figure{bulletFigure + uint8(shot.weapon), shot.x, shot.y}

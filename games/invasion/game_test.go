@@ -56,7 +56,8 @@ func TestTheBusiestFrameFitsTheBudget(t *testing.T) {
 func TestLandmarksFollowProgressAndPreferLives(t *testing.T) {
 	c := newGame(t, "")
 	start := c.Landmarks(nil)[0]
-	c.State().lives, c.State().score = 2, 1000
+	c.State().lives = 2
+	c.State().score = 1000
 	assert.Equal(t, start.Key, c.Landmarks(nil)[0].Key)
 	assert.Less(t, c.Landmarks(nil)[0].Score, start.Score)
 	c.Wait(descentsPerRandomRow * slowestPaceFrames)

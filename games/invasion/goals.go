@@ -16,9 +16,9 @@ func goals() []core.Goal[State] {
 	}
 	return append(all,
 		core.NewGoalWithMemory("left-clamp", "a hand too far for the screen holds the ship at the left edge",
-			func(h *hand, t *transition) bool { return h.overshoot(t) < 0 && t.After.shipX == 0 }),
+			func(log *sensorLog, t *transition) bool { return log.overshoot(t) < 0 && t.After.shipX == 0 }),
 		core.NewGoalWithMemory("right-clamp", "a hand too near for the screen holds the ship at the right edge",
-			func(h *hand, t *transition) bool { return h.overshoot(t) > 0 && t.After.shipX == maxShipX }),
+			func(log *sensorLog, t *transition) bool { return log.overshoot(t) > 0 && t.After.shipX == maxShipX }),
 		core.NewGoalWithMemory("bounce-rejected", "a button changes for one frame, and the debouncer ignores it", bounceRejected),
 		core.NewGoal("crash", "the ship loses a life", func(t *transition) bool { return changed(t, playing, crashed) }),
 		core.NewGoal("pace-20", "the rows reach their fastest pace", func(t *transition) bool {
@@ -32,7 +32,8 @@ func goals() []core.Goal[State] {
 }
 
 func hitGoal(w weapon, target cell) core.Goal[State] {
-	name, about := fmt.Sprintf("%v-%v", w, target), fmt.Sprintf("a shot from the %v hits a %v cell", w, target)
+	name := fmt.Sprintf("%v-%v", w, target)
+	about := fmt.Sprintf("a shot from the %v hits a %v cell", w, target)
 	return core.NewGoal(name, about, func(t *transition) bool {
 		hit := &t.After.impact
 		return hit.framesLeft == impactFrames && hit.weapon == w && hit.target == target && played(t)
@@ -40,7 +41,8 @@ func hitGoal(w weapon, target cell) core.Goal[State] {
 }
 
 func gapGoal(w weapon) core.Goal[State] {
-	name, about := fmt.Sprintf("%v-gap", w), fmt.Sprintf("a shot from the %v flies through a gap in a row of objects", w)
+	name := fmt.Sprintf("%v-gap", w)
+	about := fmt.Sprintf("a shot from the %v flies through a gap in a row of objects", w)
 	return core.NewGoal(name, about, func(t *transition) bool {
 		for c := range contacts(t) {
 			if c.weapon == w && c.was == gap && c.beyond && !c.spent {
@@ -52,11 +54,11 @@ func gapGoal(w weapon) core.Goal[State] {
 }
 
 // overshoot returns how far off the screen a mean that ends in this frame of play would put the ship.
-func (h *hand) overshoot(t *transition) int {
+func (log *sensorLog) overshoot(t *transition) int {
 	if t.Input.PowerCycle {
-		*h = hand{}
+		*log = sensorLog{}
 	}
-	x, due := h.sample(t)
+	x, due := log.sample(t)
 	if !due || !played(t) {
 		return 0
 	}

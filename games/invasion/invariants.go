@@ -25,7 +25,7 @@ func invariants() []core.Invariant[State] {
 		core.NewInvariant("rows", "only every fourth row holds objects, and every row has a gap", checkRows),
 		core.NewInvariantWithMemory("pace", "rows descend every pace frames; pace is from 40 down to 20 and never rises within a game", checkPace),
 		core.NewInvariant("lives", "lives fall by one, only on a real overlap, and every real overlap costs one", checkLives),
-		core.NewInvariantWithMemory("stand", "a crash stops the game for 40 frames and removes the row; the last one ends the game", checkStand),
+		core.NewInvariantWithMemory("stand", "a crash stops the game for 40 frames and removes the row; the last one ends the game", checkFreeze),
 		core.NewInvariantWithMemory("score", "the score is what was destroyed, and a point for each second survived", checkScore),
 		core.NewInvariant("high-score", "the high score is the best finished game's, and is in EEPROM", checkHighScore),
 		core.NewInvariant("picture", "the field on screen is what painting the state from scratch would give", checkPicture),
@@ -58,7 +58,8 @@ func checkRows(t *transition) error {
 }
 
 func checkPace(waitedFrames *int, t *transition) error {
-	was, pace := int(t.Before.paceFrames), int(t.After.paceFrames)
+	was := int(t.Before.paceFrames)
+	pace := int(t.After.paceFrames)
 	if started(t) {
 		*waitedFrames = 0
 		return oracle.Expect("the pace of a new game", pace, 40)
@@ -70,8 +71,10 @@ func checkPace(waitedFrames *int, t *transition) error {
 		return fmt.Errorf("the pace went from %d to %d", was, pace)
 	}
 	due := 0
-	if *waitedFrames++; *waitedFrames >= was {
-		*waitedFrames, due = 0, 1
+	*waitedFrames++
+	if *waitedFrames >= was {
+		*waitedFrames = 0
+		due = 1
 	}
 	return oracle.Expect("the number of descents in this frame", rowsDropped(t), due)
 }
@@ -92,21 +95,24 @@ func checkLives(t *transition) error {
 
 func shipOverlaps(s *State) bool {
 	for lane, c := range s.rows[shipRow] {
-		if c != gap && overlap(int(s.shipX), shipArt.Width(), objectLeft(lane), cellArt[c][0].Width()) {
+		if c != gap && overlap(int(s.shipX), shipArt.Width(), ruleObjectLeft(lane), cellArt[c][0].Width()) {
 			return true
 		}
 	}
 	return false
 }
 
-func checkStand(stoodFrames *int, t *transition) error {
+func checkFreeze(frozenFrames *int, t *transition) error {
 	if t.Before.screen != crashed {
-		*stoodFrames = 0
+		*frozenFrames = 0
 		return nil
 	}
-	world, next := t.Before.round, crashed
-	if *stoodFrames++; *stoodFrames >= 40 {
-		world.rows[shipRow], next = row{}, playing
+	world := t.Before.round
+	next := crashed
+	*frozenFrames++
+	if *frozenFrames >= 40 {
+		world.rows[shipRow] = row{}
+		next = playing
 		if world.lives == 0 {
 			next = gameOver
 		}
@@ -121,7 +127,8 @@ func checkScore(playedFrames *int, t *transition) error {
 	score := int(t.Before.score)
 	switch {
 	case started(t):
-		*playedFrames, score = 0, 0
+		*playedFrames = 0
+		score = 0
 	case played(t):
 		*playedFrames = (*playedFrames + 1) % 60
 		if *playedFrames == 0 {
@@ -135,7 +142,8 @@ func checkScore(playedFrames *int, t *transition) error {
 }
 
 func checkHighScore(t *transition) error {
-	best, stored := t.Before.highScore, storedHighScore(t.After)
+	best := t.Before.highScore
+	stored := storedHighScore(t.After)
 	switch {
 	case t.Input.PowerCycle:
 		best = storedHighScore(t.Before)

@@ -7,41 +7,42 @@ import (
 	"github.com/vblank/vblank/games/internal/oracle"
 )
 
-// hand is an oracle's own record of the sensor.
-type hand struct{ sum, samples int }
+// sensorLog is an oracle's own record of the sensor.
+type sensorLog struct{ sum, samples int }
 
 // sample takes a frame's reading. On every eighth it returns the ship's x before clamping.
-func (h *hand) sample(t *transition) (x int, due bool) {
-	h.sum += int(t.Input.ADC[sensorChannel])
-	if h.samples++; h.samples < 8 {
+func (log *sensorLog) sample(t *transition) (x int, due bool) {
+	log.sum += int(t.Input.ADC[sensorChannel])
+	log.samples++
+	if log.samples < 8 {
 		return 0, false
 	}
-	mean := h.sum / 8
-	*h = hand{}
+	mean := log.sum / 8
+	*log = sensorLog{}
 	return mean*172/1024 - 11, true
 }
 
-func checkShipPosition(h *hand, t *transition) error {
+func checkShipPosition(log *sensorLog, t *transition) error {
 	want := int(t.Before.shipX)
 	if t.Input.PowerCycle {
 		want = 75
 	}
-	if x, due := h.sample(t); due && t.Before.screen != crashed {
+	if x, due := log.sample(t); due && t.Before.screen != crashed {
 		want = min(max(x, 0), 147)
 	}
 	return oracle.Expect("the ship's x", int(t.After.shipX), want)
 }
 
 // debouncer is one button's four states, written out.
-type debouncer struct{ held, doubted bool }
+type debouncer struct{ held, changing bool }
 
 // read reports whether this reading completes a press.
 func (d *debouncer) read(down bool) bool {
 	switch {
 	case down == d.held:
-		d.doubted = false
-	case !d.doubted:
-		d.doubted = true
+		d.changing = false
+	case !d.changing:
+		d.changing = true
 	default:
 		*d = debouncer{held: down}
 		return down
@@ -83,7 +84,8 @@ func checkWeapons(reloadFrames *int, t *transition) error {
 	case w == gun && older[gun] < 6:
 		due[gun] = 1
 	case w == rocket && *reloadFrames == 0:
-		due[rocket], *reloadFrames = 1, 60
+		due[rocket] = 1
+		*reloadFrames = 60
 	}
 	return oracle.Expect("the count of [bullets rockets] launched", launched, due)
 }

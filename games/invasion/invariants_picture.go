@@ -14,22 +14,23 @@ func checkPicture(t *transition) error {
 	var out core.Output
 	canvas := core.NewCanvas(core.Picture{Width: screenWidth, Height: screenHeight, Bits: want[:]}, &out)
 	repaintField(&canvas, s)
-	return oracle.SamePixels(s.pixels[:], want[:], screenWidth, statusRuleY+1)
+	return oracle.SamePixels(s.pixels[:], want[:], screenWidth, ruleStatusBottom)
 }
 
 func repaintField(canvas *core.Canvas, s *State) {
-	ship, rows := shipArt, s.rows[:]
+	ship := shipArt
+	rows := s.rows[:]
 	if s.screen == crashed {
 		ship = wreckArt
 		if phase := s.screenFrames % 12; phase >= 4 && phase < 10 {
 			rows = rows[:shipRow]
 		}
 	}
-	canvas.Sprite(int(s.shipX), shipTop, ship, core.Invert)
+	canvas.Sprite(int(s.shipX), ruleShipTop, ship, core.Invert)
 	for r := range rows {
 		for lane, c := range rows[r] {
 			if c != gap {
-				canvas.Sprite(objectLeft(lane), rowTop(r), cellArt[c][r%2], core.Invert)
+				canvas.Sprite(ruleObjectLeft(lane), ruleRowTop(r), cellArt[c][r%2], core.Invert)
 			}
 		}
 	}

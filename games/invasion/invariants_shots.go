@@ -66,11 +66,12 @@ func checkShotFlight(t *transition) error {
 }
 
 func checkSlot(t *transition, slot int) error {
-	want, got := t.Before.shots[slot], t.After.shots[slot]
+	want := t.Before.shots[slot]
+	got := t.After.shots[slot]
 	if want.flying {
 		want.ageFrames++
 		want.y = uint8(tipAt(want.weapon, int(want.ageFrames)))
-		if want.y < fieldTop || !stillFlying(t, slot) && metObject(t, slot) {
+		if want.y < ruleFieldTop || !stillFlying(t, slot) && metObject(t, slot) {
 			want = shot{}
 		}
 	}

@@ -55,7 +55,8 @@ func TestINV3_AChangeCountsAfterTwoFrames(t *testing.T) {
 }
 
 func TestINV4_EveryFourthRowIsRandom(t *testing.T) {
-	s, kinds := State{random: 1}, map[cell]bool{}
+	s := State{random: 1}
+	kinds := map[cell]bool{}
 	require.Len(t, s.rows, 11)
 	require.Len(t, s.rows[0], 8)
 	for n := 1; n <= 600; n++ {
@@ -124,7 +125,8 @@ func TestINV7_RocketsNeverLackASlot(t *testing.T) {
 		c.press(Fire)
 		require.Equal(t, effects[rocketEffect][0].Hz, c.Frame.Sound.Hz)
 		for range 56 {
-			c.State().rows, c.State().incoming = [rowCount]row{}, row{}
+			c.State().rows = [rowCount]row{}
+			c.State().incoming = row{}
 			c.Wait(1)
 		}
 	}
@@ -187,7 +189,8 @@ func TestINV10_ACrashBlinksTheRowAndStandsFor40Frames(t *testing.T) {
 	c.WaitUntil(40, on(crashed))
 	assert.EqualValues(t, 2, c.State().lives)
 
-	blinks, wasLit := 0, true
+	blinks := 0
+	wasLit := true
 	for range 39 {
 		c.hold(1, Fire|Switch)
 		lit := c.Frame.Picture.Lit(objectLeft(0), shipTop)
@@ -295,7 +298,8 @@ func TestINV12_EachEventHasItsOwnShortEffect(t *testing.T) {
 func listen(c *console) (onsets []int, frames int) {
 	for last := uint16(0); c.Frame.Sound.Hz != 0 && frames < 60; frames++ {
 		if c.Frame.Sound.Hz != last {
-			onsets, last = append(onsets, frames), c.Frame.Sound.Hz
+			onsets = append(onsets, frames)
+			last = c.Frame.Sound.Hz
 		}
 		c.Wait(1)
 	}

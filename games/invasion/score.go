@@ -21,7 +21,8 @@ func (s *State) award(points uint16, meter *core.Meter) {
 func (s *State) rewardSurvival(meter *core.Meter) {
 	meter.Charge(core.Add8, 1)
 	meter.Charge(core.Compare8, 1)
-	if s.survivedFrames++; s.survivedFrames == framesPerSurvivalPoint {
+	s.survivedFrames++
+	if s.survivedFrames == framesPerSurvivalPoint {
 		s.survivedFrames = 0
 		s.award(1, meter)
 	}

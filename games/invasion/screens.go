@@ -18,7 +18,7 @@ func (s screen) String() string { return [...]string{"title", "playing", "crashe
 
 const (
 	startingLives = 3
-	standFrames   = 40
+	freezeFrames  = 40
 )
 
 // Step runs one frame.
@@ -37,7 +37,7 @@ func Step(before State, in core.Input) (s State, _ core.Output) {
 	case playing:
 		s.play(shipMoved, &out.Meter)
 	case crashed:
-		s.stand(&out)
+		s.freeze(&out)
 	case title, gameOver:
 		s.awaitPlayer(&out)
 	}
@@ -59,7 +59,10 @@ func (s *State) load(next screen, out *core.Output) {
 	out.Blank = true
 }
 
-func (s *State) enter(next screen) { s.screen, s.screenFrames = next, 0 }
+func (s *State) enter(next screen) {
+	s.screen = next
+	s.screenFrames = 0
+}
 
 func (s *State) awaitPlayer(out *core.Output) {
 	out.Charge(core.Compare8, 2)
@@ -91,10 +94,10 @@ func (s *State) play(shipMoved bool, meter *core.Meter) {
 	s.useWeapons(meter)
 }
 
-// stand holds the game still after a crash, while the row that was hit blinks.
-func (s *State) stand(out *core.Output) {
+// freeze holds the game still after a crash, while the row that was hit blinks.
+func (s *State) freeze(out *core.Output) {
 	out.Charge(core.Compare8, 1)
-	if s.screenFrames < standFrames {
+	if s.screenFrames < freezeFrames {
 		return
 	}
 	out.Charge(core.Add8, laneCount)

@@ -27,7 +27,8 @@ func (s *State) steer(sample uint16, meter *core.Meter) bool {
 	meter.Charge(core.Add8, 1)
 	meter.Charge(core.Compare8, 1)
 	s.sensor.sum += sample
-	if s.sensor.samples++; s.sensor.samples < samplesPerMean {
+	s.sensor.samples++
+	if s.sensor.samples < samplesPerMean {
 		return false
 	}
 	mean := s.sensor.sum / samplesPerMean

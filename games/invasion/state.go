@@ -15,7 +15,8 @@ const (
 	screenWidth, screenHeight = 160, 200
 
 	fieldTop              = 18
-	rowCount, laneCount   = 11, 8
+	rowCount              = 11
+	laneCount             = 8
 	cellWidth, cellHeight = 20, 17
 
 	objectWidth, objectHeight = 16, 11

@@ -4,12 +4,18 @@ import "github.com/vblank/vblank/core"
 
 // The layout of the status line, in pixels.
 const (
-	statusTop, statusRuleY = 3, 13
-	scoreLeft, scoreDigits = 2, 5
-	livesLeft, lifePitch   = 44, 10
-	weaponLeft             = 88
-	gaugeLeft, gaugeWidth  = 136, 20 // the rocket's reload; a frame surrounds it
-	gaugeTop, gaugeHeight  = statusTop + 2, 3
+	statusTop   = 3
+	statusRuleY = 13
+	scoreLeft   = 2
+	scoreDigits = 5
+	livesLeft   = 44
+	lifePitch   = 10
+	weaponLeft  = 88
+	// The gauge shows the reload of the rocket. A frame surrounds it.
+	gaugeLeft   = 136
+	gaugeWidth  = 20
+	gaugeTop    = statusTop + 2
+	gaugeHeight = 3
 )
 
 var weaponLabels = [weaponKinds]string{gun: "GUN   ", rocket: "ROCKET"}

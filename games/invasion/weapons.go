@@ -72,7 +72,8 @@ func (s *State) launch(slots []shot, effect uint8, meter *core.Meter) {
 func (sh *shot) advance(meter *core.Meter) int {
 	meter.Charge(core.Add8, 1)
 	meter.Charge(core.Div8, 1)
-	if sh.ageFrames++; sh.ageFrames%risePeriodFrames[sh.weapon] != 0 {
+	sh.ageFrames++
+	if sh.ageFrames%risePeriodFrames[sh.weapon] != 0 {
 		return 0
 	}
 	meter.Charge(core.Add8, 1)

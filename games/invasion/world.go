@@ -18,7 +18,8 @@ func (c cell) String() string { return [...]string{"gap", "glass", "stone", "wea
 type row [laneCount]cell
 
 const (
-	slowestPaceFrames, fastestPaceFrames = 40, 20
+	slowestPaceFrames = 40
+	fastestPaceFrames = 20
 
 	// Both divide 256, so the count of descents may wrap.
 	descentsPerRandomRow = 4
@@ -38,7 +39,8 @@ var cellOdds = [16]cell{
 func (s *State) advanceRows(meter *core.Meter) bool {
 	meter.Charge(core.Add8, 1)
 	meter.Charge(core.Compare8, 1)
-	if s.waitedFrames++; s.waitedFrames < s.paceFrames {
+	s.waitedFrames++
+	if s.waitedFrames < s.paceFrames {
 		return false
 	}
 	s.waitedFrames = 0
@@ -50,7 +52,8 @@ func (s *State) descend(meter *core.Meter) {
 	meter.Charge(core.Add8, (rowCount+1)*laneCount+2)
 	meter.Charge(core.Compare8, 3)
 	copy(s.rows[1:], s.rows[:])
-	s.rows[0], s.incoming = s.incoming, row{}
+	s.rows[0] = s.incoming
+	s.incoming = row{}
 	s.descents++
 	if s.descents%descentsPerRandomRow == descentsPerRandomRow-1 {
 		s.incoming = s.randomRow(meter)

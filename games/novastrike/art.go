@@ -8,8 +8,9 @@ import (
 
 const (
 	// flapPixels is how far the formation moves between its two poses.
-	flapPixels              = 4
-	logoAdvance, logoHeight = 11, 9
+	flapPixels  = 4
+	logoAdvance = 11
+	logoHeight  = 9
 )
 
 // sprites cuts a strip of so many pictures, drawn side by side.

@@ -8,10 +8,11 @@ import (
 )
 
 const (
-	killPoints, diverBonusPoints = 10, 20
-	killsPerLife                 = 100
-	maxLevel                     = 99
-	restFrames                   = 90
+	killPoints       = 10
+	diverBonusPoints = 20
+	killsPerLife     = 100
+	maxLevel         = 99
+	restFrames       = 90
 )
 
 func (f *frame) openBattle() {
@@ -40,7 +41,8 @@ func (f *frame) runBattle() {
 	case f.battle.ships[0].phase == lost || f.battle.ships[1].phase == lost:
 		f.leaveFor(gameOverScreen)
 	case f.pads.Released.Has(C):
-		f.paused, f.resetArmed = true, false
+		f.paused = true
+		f.resetArmed = false
 		f.drawPauseNotice()
 	}
 }
@@ -121,7 +123,8 @@ func (f *frame) advanceLevel(hits hits) {
 	case hits.kills > 0 && b.fleet.count == 0:
 		f.nextLevel()
 	case b.restFrames > 0:
-		if b.restFrames--; b.restFrames == 0 {
+		b.restFrames--
+		if b.restFrames == 0 {
 			b.fleet = newFleet()
 			f.sound.Start(alarmTune)
 		}

@@ -18,10 +18,12 @@ func bots() []core.Bot[State] {
 // tap presses a button until the debouncer has seen it, and then lets go.
 func tap(s *State, button core.Buttons) core.Buttons { return button &^ s.pads.Held }
 
-// moveOn gets through the screens between battles, signing as "BOT".
-func moveOn(s *State, versus bool) core.Buttons {
+// skipScreens gets through the screens between battles, signing as "BOT".
+func skipScreens(s *State, versus bool) core.Buttons {
 	const name = "BOT"
-	switch letters, cursor := s.initials.Letters(), int(s.initials.Cursor); {
+	letters := s.initials.Letters()
+	cursor := int(s.initials.Cursor)
+	switch {
 	case s.screen == wipeScreen || s.screen == gameOverScreen:
 		return 0
 	case s.screen == menuScreen && s.versus && !versus:
@@ -40,7 +42,7 @@ func fighting(s *State) bool { return s.screen == battleScreen && !s.paused }
 
 func playExpertly(s *State, in *core.Input) {
 	if !fighting(s) {
-		in.Buttons = moveOn(s, false)
+		in.Buttons = skipScreens(s, false)
 		return
 	}
 	x := nextX(s, 0)
@@ -71,7 +73,8 @@ func aim(b *battle, fromX int) int {
 	if b.diver.phase == diving && b.diver.y.Int() < commitY {
 		return b.diver.x.Int()
 	}
-	best, bestDistance := centerX, width
+	best := centerX
+	bestDistance := width
 	for column := range columns {
 		ships := b.formation() & (leftColumn << column)
 		if ships == 0 {
@@ -80,7 +83,8 @@ func aim(b *battle, fromX int) int {
 		_, y := b.slotAt(ships.last())
 		x, _ := slotAt(fleetXAfter(b, (bottomY-y)/shotSpeed.Int()), ships.last())
 		if distance := fixed.Abs(x - fromX); distance < bestDistance {
-			best, bestDistance = x, distance
+			best = x
+			bestDistance = distance
 		}
 	}
 	return best
@@ -93,11 +97,16 @@ func fleetXAfter(b *battle, frames int) int {
 
 // safestNear returns the place nearest the target that the ship can reach and hold unharmed.
 func safestNear(b *battle, x, target int) int {
-	const reach, hitCost = 12, 1000
-	best, bestCost := x, math.MaxInt
+	const (
+		reach   = 12
+		hitCost = 1000
+	)
+	best := x
+	bestCost := math.MaxInt
 	for to := max(x-reach, leftX); to <= min(x+reach, rightX); to++ {
 		if cost := fixed.Abs(to-target) + hitCost*danger(b, x, to); cost < bestCost {
-			best, bestCost = to, cost
+			best = to
+			bestCost = cost
 		}
 	}
 	return best
@@ -145,7 +154,7 @@ func newDuellists(uint64) func(*State, *core.Input) {
 	return func(s *State, in *core.Input) {
 		if !fighting(s) {
 			finished += bit(s.screen == gameOverScreen && s.screenFrames == 0)
-			in.Buttons = moveOn(s, true)
+			in.Buttons = skipScreens(s, true)
 			return
 		}
 		// Player 1 leads to a new place for each life. They hold fire until both can be hit.

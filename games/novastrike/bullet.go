@@ -41,7 +41,8 @@ func (b *bullet) fly(speed fixed.Num, meter *core.Meter) bool {
 	if y == b.y {
 		b.phase = unfired
 	}
-	b.fromY, b.y = int16(b.y.Int()), y
+	b.fromY = int16(b.y.Int())
+	b.y = y
 	return true
 }
 

@@ -52,7 +52,8 @@ func (f *frame) strikes(bullet *bullet, player int) bool {
 
 // shootEnemy destroys the lowest enemy in the shot's path, and reports whether that was the diver.
 func (f *frame) shootEnemy() bool {
-	b, shot := &f.battle, &f.battle.ships[0].shot
+	b := &f.battle
+	shot := &f.battle.ships[0].shot
 	f.Charge(core.Compare8, 1)
 	if shot.phase != flying {
 		return false

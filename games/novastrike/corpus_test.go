@@ -3,6 +3,7 @@ package novastrike
 import (
 	"testing"
 
+	"github.com/vblank/vblank/games/internal/gametest"
 	"github.com/vblank/vblank/golden/goldentest"
 )
 
@@ -11,7 +12,10 @@ func TestCorpusReplaysAndReachesEveryGoal(t *testing.T) {
 }
 
 func TestKeyFrames(t *testing.T) {
-	const tour, duels = "testdata/corpus/tour-to-level-6.vbr", "testdata/corpus/duels.vbr"
+	const (
+		tour  = "testdata/corpus/tour-to-level-6.vbr"
+		duels = "testdata/corpus/duels.vbr"
+	)
 	goldentest.KeyFrames(t, Game().Open,
 		goldentest.KeyFrame{Name: "menu", Recording: tour, Frame: 0},
 		goldentest.KeyFrame{Name: "shield", Recording: tour, Frame: 570},
@@ -21,3 +25,9 @@ func TestKeyFrames(t *testing.T) {
 		goldentest.KeyFrame{Name: "space-ace", Recording: duels, Frame: 820},
 	)
 }
+
+func TestInvariantsHoldOnGeneratedPlay(t *testing.T) { gametest.CheckGeneratedPlay(t, Game()) }
+
+func FuzzGame(f *testing.F) { gametest.Fuzz(f, Game()) }
+
+func BenchmarkGame(b *testing.B) { gametest.Benchmark(b, Game()) }

@@ -63,8 +63,10 @@ func (f *frame) dive(d *diver) {
 	if d.y.Int() < commitY {
 		d.x += fixed.Clamp(fixed.FromInt(int(f.battle.ships[0].x))-d.x, -homingSpeed, homingSpeed)
 	}
-	if d.y += f.battle.pace().diveSpeed; d.y.Int() > pullUpY {
-		d.phase, d.y = returning, fieldTop*fixed.One
+	d.y += f.battle.pace().diveSpeed
+	if d.y.Int() > pullUpY {
+		d.phase = returning
+		d.y = fieldTop * fixed.One
 		f.rejoin(d)
 	}
 }

@@ -65,7 +65,8 @@ func (f *frame) mark(area box) {
 
 // drawFormation draws the ships that have moved, arrived or been touched.
 func (f *frame) drawFormation() {
-	p, formation := &f.painted, f.battle.formation()
+	p := &f.painted
+	formation := f.battle.formation()
 	fromX, toX := int(p.fleetX), f.battle.fleet.x.Int()
 	f.Charge(core.Add32, 4)
 	f.Charge(core.Lookup, fleetSize)
@@ -86,7 +87,9 @@ func (f *frame) drawFormation() {
 		x, y := slotAt(toX, due.first())
 		f.drawShip(x, y, enemyArt[due.first()/columns][toX/flapPixels%2], core.Opaque)
 	}
-	p.formation, p.fleetX, p.stale = formation, int16(toX), 0
+	p.formation = formation
+	p.fleetX = int16(toX)
+	p.stale = 0
 }
 
 func (f *frame) drawEnemyMovers() {

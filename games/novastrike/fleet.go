@@ -110,7 +110,8 @@ func (f *frame) sweep() {
 		return
 	}
 	x := fleet.x + fixed.Num(fleet.heading)*f.battle.pace().sweepSpeed
-	if fleet.x = fixed.Clamp(x, leftX*fixed.One, fleetRightX*fixed.One); fleet.x != x {
+	fleet.x = fixed.Clamp(x, leftX*fixed.One, fleetRightX*fixed.One)
+	if fleet.x != x {
 		fleet.heading = -fleet.heading
 	}
 }
@@ -129,7 +130,8 @@ func (f *frame) pickFrom(set slots) int {
 
 // updateBombs moves the enemies' bullets, and may have the lowest ship of a column drop another.
 func (f *frame) updateBombs() {
-	b, free := &f.battle, -1
+	b := &f.battle
+	free := -1
 	pace := b.pace()
 	for i := range b.bombs {
 		if !b.bombs[i].fly(pace.bombSpeed, f.Meter) {

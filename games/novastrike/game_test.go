@@ -37,7 +37,8 @@ func TestVariantsFailInPlay(t *testing.T) {
 
 func TestOverrunningVariantsDrawTheSamePictures(t *testing.T) {
 	for _, variant := range []string{"slow-sprites", "blank-erase"} {
-		clean, faulty := atMenu(t, ""), atMenu(t, variant)
+		clean := atMenu(t, "")
+		faulty := atMenu(t, variant)
 		play, err := core.NewBot(clean.GameMachine, "tourist")
 		require.NoError(t, err)
 		for n := range 1500 {

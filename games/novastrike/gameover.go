@@ -4,10 +4,11 @@ const (
 	gameOverTitle = "GAME OVER"
 	titleX        = (width - len(gameOverTitle)*logoAdvance) / 2
 	// The title's letters fall into place one after another.
-	fallFrames, fallPixels = 10, 3
-	titleFrames            = len(gameOverTitle) * fallFrames
-	verdictY               = 54
-	gameOverFrames         = 240
+	fallFrames     = 10
+	fallPixels     = 3
+	titleFrames    = len(gameOverTitle) * fallFrames
+	verdictY       = 54
+	gameOverFrames = 240
 )
 
 func (f *frame) openGameOver() { f.sound.Start(gameOverTune) }
@@ -34,9 +35,9 @@ func (f *frame) drawVerdict() {
 	case !f.versus:
 		f.drawFinalScore(verdictY)
 	case ships[0].lives > 0:
-		f.crown("PLAYER 1 IS THE")
+		f.drawWinner("PLAYER 1 IS THE")
 	case ships[1].lives > 0:
-		f.crown("PLAYER 2 IS THE")
+		f.drawWinner("PLAYER 2 IS THE")
 	default:
 		f.centeredText(verdictY, "A DRAW")
 	}
@@ -47,7 +48,7 @@ func (f *frame) drawFinalScore(y int) {
 	f.points(66, y, f.battle.score)
 }
 
-func (f *frame) crown(winner string) {
+func (f *frame) drawWinner(winner string) {
 	f.centeredText(verdictY, winner)
 	f.centeredText(verdictY+9, "* SPACE ACE *")
 	f.sound.Start(fanfareTune)

@@ -6,17 +6,22 @@ import (
 )
 
 const (
-	headingY                            = 12
-	initialsX, initialsY, initialsPitch = 52, 52, 10
+	headingY      = 12
+	initialsX     = 52
+	initialsY     = 52
+	initialsPitch = 10
 	// A held button starts to cycle letters after a delay.
-	repeatDelayFrames, repeatFrames = 24, 6
-	tableY, tablePitch              = 30, 10
+	repeatDelayFrames = 24
+	repeatFrames      = 6
+	tableY            = 30
+	tablePitch        = 10
 )
 
 func (s *State) madeTheTable() bool { return scores.Qualifies(s.best[:], s.battle.score) }
 
 func (f *frame) openInitials() {
-	f.initials, f.heldFrames = scores.Initials{}, 0
+	f.initials = scores.Initials{}
+	f.heldFrames = 0
 	f.drawHeading("A NEW HIGH SCORE")
 	f.drawFinalScore(tableY)
 	f.centeredText(hintY-9, "UP, DOWN: LETTER")
@@ -48,7 +53,8 @@ func (s *State) repeats() core.Buttons {
 		s.heldFrames = 0
 		return 0
 	}
-	if s.heldFrames++; s.heldFrames < repeatDelayFrames {
+	s.heldFrames++
+	if s.heldFrames < repeatDelayFrames {
 		return 0
 	}
 	s.heldFrames -= repeatFrames

@@ -42,7 +42,7 @@ func checkKills(t *transition) error {
 // streak is the pixels that a bullet touched in a frame. It has none if top > bottom.
 type streak struct{ x, top, bottom int }
 
-func streakOf(before, after *bullet) streak {
+func pathOf(before, after *bullet) streak {
 	if after.phase == unfired {
 		return streak{top: 1}
 	}
@@ -72,19 +72,24 @@ func shotVictim(t *transition) (victim int, found bool) {
 	if after.ships[0].shot.phase == unfired {
 		return 0, false
 	}
-	shot, inSlots, victimY := streakOf(&before.ships[0].shot, &after.ships[0].shot), before.fleet.alive, -1
+	shot := pathOf(&before.ships[0].shot, &after.ships[0].shot)
+	inSlots := before.fleet.alive
+	victimY := -1
 	if d := &after.diver; d.phase != docked {
 		inSlots &^= 1 << d.slot
 		if shot.crosses(d.x.Int(), d.y.Int()) {
-			victim, victimY = int(d.slot), d.y.Int()
+			victim = int(d.slot)
+			victimY = d.y.Int()
 		}
 	}
 	for column := range columns {
 		x := after.fleet.x.Int() + column*pitch
 		for row := 0; row < rows && x <= shot.x && shot.x < x+pitch; row++ {
-			slot, y := row*columns+column, fleetY+row*pitch
+			slot := row*columns + column
+			y := fleetY + row*pitch
 			if inSlots>>slot&1 != 0 && y > victimY && shot.crosses(x, y) {
-				victim, victimY = slot, y
+				victim = slot
+				victimY = y
 			}
 		}
 	}
@@ -112,10 +117,10 @@ func touched(t *transition, player int) bool {
 	before, after := &t.Before.battle, &t.After.battle
 	x, y := int(after.ships[player].x), shipY[player]
 	if t.After.versus {
-		return streakOf(&before.ships[1-player].shot, &after.ships[1-player].shot).crosses(x, y)
+		return pathOf(&before.ships[1-player].shot, &after.ships[1-player].shot).crosses(x, y)
 	}
 	for i := range after.bombs {
-		if streakOf(&before.bombs[i], &after.bombs[i]).crosses(x, y) {
+		if pathOf(&before.bombs[i], &after.bombs[i]).crosses(x, y) {
 			return true
 		}
 	}

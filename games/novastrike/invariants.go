@@ -59,15 +59,15 @@ func checkScore(t *transition) error {
 	return nil
 }
 
-// mercy counts, apart from the game's own timers, the frames for which each player is still safe.
-type mercy struct {
+// livesLog counts, apart from the game's own timers, the frames for which each player is still safe.
+type livesLog struct {
 	framesLeft [2]uint16
 	kills      uint32
 }
 
-func checkLives(m *mercy, t *transition) error {
+func checkLives(m *livesLog, t *transition) error {
 	if t.Before.screen != battleScreen {
-		*m = mercy{}
+		*m = livesLog{}
 		if t.After.screen == battleScreen {
 			return oracle.Expect("the number of lives at the start", t.After.battle.ships[0].lives, 3)
 		}
@@ -119,7 +119,8 @@ func checkPause(t *transition) error {
 }
 
 func checkEnemiesWhole(t *transition) error {
-	s, b := t.After, &t.After.battle
+	s := t.After
+	b := &t.After.battle
 	if s.screen != battleScreen {
 		return nil
 	}
@@ -176,11 +177,16 @@ type flashes [3]uint8
 
 // checkFlashes takes a large flash to be a sixteenth of the picture lighting up in one frame.
 func checkFlashes(recent *flashes, t *transition) error {
-	const secondFrames, largePixels = 60, width * height / 16
+	const (
+		secondFrames = 60
+		largePixels  = width * height / 16
+	)
 	for i := range recent {
 		recent[i] -= min(recent[i], 1)
 	}
-	lightened, before, after := 0, &t.Before.pixels, &t.After.pixels
+	lightened := 0
+	before := &t.Before.pixels
+	after := &t.After.pixels
 	for i := 0; i <= len(after)-8; i += 8 {
 		if fresh := binary.LittleEndian.Uint64(after[i:i+8]) &^ binary.LittleEndian.Uint64(before[i:i+8]); fresh != 0 {
 			lightened += bits.OnesCount64(fresh)

@@ -13,14 +13,20 @@ func TestInvariantsFire(t *testing.T) {
 		arrange   func(console)
 		sabotage  func(*State)
 	}{
-		"a miscount":        {"enemy-count", nil, func(s *State) { s.battle.fleet.count-- }},
-		"a phantom kill":    {"score", nil, func(s *State) { s.battle.kills, s.battle.score = 1, killPoints }},
+		"a miscount": {"enemy-count", nil, func(s *State) { s.battle.fleet.count-- }},
+		"a phantom kill": {"score", nil, func(s *State) {
+			s.battle.kills = 1
+			s.battle.score = killPoints
+		}},
 		"unearned points":   {"score", nil, func(s *State) { s.battle.score++ }},
 		"a fourth life":     {"lives", nil, func(s *State) { s.battle.ships[0].lives++ }},
 		"a life that leaks": {"lives", console.bomb, func(s *State) { s.battle.ships[0].lives-- }},
 		"death under a shield": {
 			"lives", func(c console) { c.bomb(); c.calm(250, 0) },
-			func(s *State) { s.battle.ships[0].phase, s.battle.ships[0].lives = exploding, 1 },
+			func(s *State) {
+				s.battle.ships[0].phase = exploding
+				s.battle.ships[0].lives = 1
+			},
 		},
 		"motion in a pause":   {"pause-freezes", pause, func(s *State) { s.battle.fleet.x++ }},
 		"drawing in a pause":  {"pause-freezes", pause, func(s *State) { s.pixels[60*stride]++ }},
@@ -63,7 +69,8 @@ func TestTheFourthFlashInASecondFires(t *testing.T) {
 	c := atMenu(t, "")
 	hurry := func() {
 		clear(c.State().pixels[:])
-		c.State().screen, c.State().screenFrames = wipeScreen, wipeFrames-1
+		c.State().screen = wipeScreen
+		c.State().screenFrames = wipeFrames - 1
 	}
 	for range 2 {
 		hurry()

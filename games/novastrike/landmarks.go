@@ -14,7 +14,8 @@ const (
 )
 
 func landmarks(s *State, dst []core.Landmark) []core.Landmark {
-	b, ship := &s.battle, &s.battle.ships[0]
+	b := &s.battle
+	ship := &s.battle.ships[0]
 	dst = append(dst, core.Landmark{
 		Key: core.Key(atScreen, int(s.screen), int(s.nextScreen), bit(s.versus), bit(s.paused), bit(s.best[0].Points > 0)),
 	})

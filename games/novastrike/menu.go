@@ -3,9 +3,11 @@ package novastrike
 import "github.com/vblank/vblank/core"
 
 const (
-	menuX, singleY, versusY = 42, 58, 68
-	pointerX                = menuX - 8
-	hintY                   = 90
+	menuX    = 42
+	singleY  = 58
+	versusY  = 68
+	pointerX = menuX - 8
+	hintY    = 90
 )
 
 func (f *frame) openMenu() {
@@ -44,7 +46,8 @@ func (f *frame) drawLogo() {
 	f.logoText(30, 15, "NOVA")
 	f.logoText(31, 30, "STRIKE")
 	for streak := range 3 {
-		y, length := 31+3*streak, 18-5*streak
+		y := 31 + 3*streak
+		length := 18 - 5*streak
 		f.canvas.Fill(28-streak-length, y, length, 1, core.White)
 		f.canvas.Fill(102-streak, y, length, 1, core.White)
 	}

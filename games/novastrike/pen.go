@@ -49,7 +49,10 @@ func (f *frame) points(x, y int, points uint16) { f.number(x, y, points, 5) }
 
 // logoText draws in the logo's letters, slanted by shifting each band of rows.
 func (f *frame) logoText(x, y int, text string) {
-	const bands, bandHeight = 3, logoHeight / 3
+	const (
+		bands      = 3
+		bandHeight = logoHeight / 3
+	)
 	for i := range len(text) {
 		letter, ok := logoLetters[text[i]]
 		for band := 0; ok && band < bands; band++ {

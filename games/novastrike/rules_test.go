@@ -130,7 +130,9 @@ func TestNOV5_LevelsGetFiercerUpToTen(t *testing.T) {
 func TestNOV5_ScoreAndLevelSaturate(t *testing.T) {
 	c := inBattle(t)
 	b := c.battle()
-	b.level, b.kills, b.score = maxLevel, 6550, 65500
+	b.level = maxLevel
+	b.kills = 6550
+	b.score = 65500
 	c.shootDown(25)
 	assert.EqualValues(t, maxLevel, c.battle().level)
 	assert.EqualValues(t, math.MaxUint16, c.battle().score)
@@ -160,7 +162,8 @@ func TestNOV7_ANewShipIsSafeUntilItsShieldEnds(t *testing.T) {
 	c.bomb()
 	assert.EqualValues(t, 2, c.ship().lives, "three hits in a frame cost one life")
 
-	fleetX, frames := c.battle().fleet.x, map[shipPhase]int{}
+	fleetX := c.battle().fleet.x
+	frames := map[shipPhase]int{}
 	for c.ship().phase != exposed {
 		frames[c.ship().phase]++
 		c.bomb()
@@ -223,7 +226,8 @@ func TestNOV9_ErasingIsByVerticalLines(t *testing.T) {
 
 func TestNOV9_ErasingLeavesNoLitter(t *testing.T) {
 	for _, bot := range []string{"tourist", "duellists"} {
-		c, frames := atMenu(t, ""), 0
+		c := atMenu(t, "")
+		frames := 0
 		c.PlayUntil(bot, 3000, func(s *State) bool {
 			if fighting(s) {
 				var out core.Output
@@ -251,7 +255,8 @@ func TestNOV10_HitsAreExactToThePixel(t *testing.T) {
 			c.ship().shot = bulletAt(x+dx, y+dy)
 			c.battle().bombs[0] = bulletAt(centerX+dx, bottomY+min(dy, 3))
 			c.calm(1, 0)
-			inLine, where := dx >= 0 && dx < 3, fmt.Sprint(dx, dy)
+			inLine := dx >= 0 && dx < 3
+			where := fmt.Sprint(dx, dy)
 			// The shot is 3 long and rises by 4; the bomb has not yet fallen a whole pixel.
 			assert.Equal(t, inLine && dy >= -2 && dy <= 8, c.battle().fleet.alive>>(fleetSize-1) == 0, where)
 			assert.Equal(t, inLine && dy >= -2, c.ship().lives == 2, where)
@@ -285,7 +290,8 @@ func TestNOV11_OrderWithinAFrame(t *testing.T) {
 	})
 	t.Run("invulnerability ends after collisions", func(t *testing.T) {
 		c := inBattle(t)
-		c.ship().phase, c.ship().phaseFrames = shielded, 1
+		c.ship().phase = shielded
+		c.ship().phaseFrames = 1
 		c.bomb()
 		assert.Equal(t, exposed, c.ship().phase)
 		assert.EqualValues(t, 3, c.ship().lives)

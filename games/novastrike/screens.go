@@ -54,7 +54,9 @@ func (f *frame) runScreen() {
 
 // leaveFor wipes this screen away and then opens the next.
 func (f *frame) leaveFor(next screen) {
-	f.screen, f.nextScreen, f.screenFrames = wipeScreen, next, 0
+	f.screen = wipeScreen
+	f.nextScreen = next
+	f.screenFrames = 0
 }
 
 func (f *frame) runWipe() {
@@ -68,7 +70,8 @@ func (f *frame) runWipe() {
 
 // open starts a screen on a black picture.
 func (f *frame) open(next screen) {
-	f.screen, f.screenFrames = next, 0
+	f.screen = next
+	f.screenFrames = 0
 	switch next {
 	case menuScreen:
 		f.openMenu()

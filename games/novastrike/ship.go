@@ -70,9 +70,11 @@ func (f *frame) steer(player int) {
 
 func (f *frame) updateShot(player int) {
 	ship := &f.battle.ships[player]
-	speed, muzzleY := -shotSpeed, bottomY-bulletLength
+	speed := -shotSpeed
+	muzzleY := bottomY - bulletLength
 	if player == 1 {
-		speed, muzzleY = shotSpeed, topY+shipHeight
+		speed = shotSpeed
+		muzzleY = topY + shipHeight
 	}
 	f.Charge(core.Compare8, 3)
 	if !ship.shot.fly(speed, f.Meter) && ship.underControl() && f.held(player).Has(B) {
@@ -85,7 +87,8 @@ func (f *frame) destroy(player int) {
 	f.Charge(core.Add8, 3)
 	ship := &f.battle.ships[player]
 	ship.lives--
-	ship.phase, ship.phaseFrames = exploding, explosionFrames
+	ship.phase = exploding
+	ship.phaseFrames = explosionFrames
 	f.sound.Start(explosionTune)
 }
 
@@ -95,19 +98,24 @@ func (f *frame) respawn(player int) {
 	f.Charge(core.Add8, 1)
 	switch ship := &f.battle.ships[player]; ship.phase {
 	case exploding:
-		if ship.phaseFrames--; ship.phaseFrames > 0 {
+		ship.phaseFrames--
+		if ship.phaseFrames > 0 {
 			return
 		}
-		ship.phase, ship.x = sliding, leftX
+		ship.phase = sliding
+		ship.x = leftX
 		if ship.lives == 0 {
 			ship.phase = lost
 		}
 	case sliding:
-		if ship.x += slidePixels; ship.x == centerX {
-			ship.phase, ship.phaseFrames = shielded, shieldFrames
+		ship.x += slidePixels
+		if ship.x == centerX {
+			ship.phase = shielded
+			ship.phaseFrames = shieldFrames
 		}
 	case shielded:
-		if ship.phaseFrames--; ship.phaseFrames == 0 {
+		ship.phaseFrames--
+		if ship.phaseFrames == 0 {
 			ship.phase = exposed
 		}
 	}

@@ -4,9 +4,13 @@ import "github.com/vblank/vblank/core"
 
 const (
 	topLineY, bottomLineY = 0, height - shipHeight
-	scoreX, bestX, levelX = 26, 107, 95
-	livesX, livesPitch    = 14, 5
-	pauseX, pauseNotice   = 32, "PAUSED B+C:QUIT"
+	scoreX                = 26
+	bestX                 = 107
+	levelX                = 95
+	livesX                = 14
+	livesPitch            = 5
+	pauseX                = 32
+	pauseNotice           = "PAUSED B+C:QUIT"
 )
 
 // status is what the status lines show.
@@ -34,7 +38,8 @@ func (f *frame) drawArena() {
 
 // updateStatus redraws the figures that have changed.
 func (f *frame) updateStatus() {
-	b, shown := &f.battle, f.painted.status
+	b := &f.battle
+	shown := f.painted.status
 	f.Charge(core.Compare16, 4)
 	f.painted.status = status{b.score, b.level, [2]uint8{b.ships[0].lives, b.ships[1].lives}}
 	if b.score != shown.score {

@@ -16,7 +16,8 @@ func (f *frame) eraseWithBlanks(area box) bool {
 	if area.width < shipWidth || area.height < shipHeight {
 		return false
 	}
-	right, bottom := int(area.x+area.width), int(area.y+area.height)
+	right := int(area.x + area.width)
+	bottom := int(area.y + area.height)
 	for y := int(area.y); y < bottom; y += shipHeight {
 		for x := int(area.x); x < right; x += shipWidth {
 			f.Charge(core.Add8, 1)

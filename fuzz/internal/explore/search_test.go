@@ -58,7 +58,10 @@ func liveBytes() int64 {
 }
 
 func TestTheArchiveStaysWithinItsMemoryAndKeepsItsGoals(t *testing.T) {
-	const frames, limitBytes = 60_000, 600_000
+	const (
+		frames     = 60_000
+		limitBytes = 600_000
+	)
 	held := func(memoryBytes int64) int64 {
 		before := liveBytes()
 		s := search(t, restless().Open, frames, memoryBytes)

@@ -62,12 +62,14 @@ func oneIn(r *rand.Rand, n int) bool { return r.IntN(n) == 0 }
 // nowAndThen calls move at a tempo of its own, from every frame to once in
 // the stretch or every two seconds.
 func nowAndThen(r stylist, move hand) hand {
-	longestFrames, waitFrames := 2<<r.IntN(min(bits.Len(uint(r.frames)), 7)), 0
+	longestFrames := 2 << r.IntN(min(bits.Len(uint(r.frames)), 7))
+	waitFrames := 0
 	if oneIn(r.Rand, 3) {
 		waitFrames = r.IntN(longestFrames)
 	}
 	return func(in *core.Input) {
-		if waitFrames--; waitFrames < 0 {
+		waitFrames--
+		if waitFrames < 0 {
 			move(in)
 			waitFrames = r.IntN(longestFrames)
 		}

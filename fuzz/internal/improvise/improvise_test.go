@@ -12,15 +12,19 @@ import (
 
 func TestPlayUsesOnlyTheTargetsControls(t *testing.T) {
 	spec := &core.Spec{Buttons: []string{"a", "b"}, Sensors: []core.Sensor{{Channel: 2, Rest: core.Floating}}}
-	r, last := rand.New(rand.NewPCG(1, 0)), spec.Idle()
+	r := rand.New(rand.NewPCG(1, 0))
+	last := spec.Idle()
 	samples := map[uint16]bool{}
 	for frames := 1; frames < 500; frames++ {
 		runs := Player{Spec: spec}.Play(r, last, frames)
 		require.Equal(t, frames, runs.Frames())
 		for _, run := range runs {
-			last, samples[run.Input.ADC[2]] = run.Input, true
+			last = run.Input
+			samples[run.Input.ADC[2]] = true
 			want := spec.Idle()
-			want.Buttons, want.ADC[2], want.PowerCycle = last.Buttons&3, last.ADC[2], last.PowerCycle
+			want.Buttons = last.Buttons & 3
+			want.ADC[2] = last.ADC[2]
+			want.PowerCycle = last.PowerCycle
 			if want != last { // require.Equal would take most of the test's time
 				require.Equal(t, want, last)
 			}
@@ -30,7 +34,8 @@ func TestPlayUsesOnlyTheTargetsControls(t *testing.T) {
 }
 
 func TestScaleCoversItsRangeAndFavoursSmallNumbers(t *testing.T) {
-	r, counts := rand.New(rand.NewPCG(1, 0)), map[int]int{}
+	r := rand.New(rand.NewPCG(1, 0))
+	counts := map[int]int{}
 	for range 10_000 {
 		counts[Scale(r, 100)]++
 	}

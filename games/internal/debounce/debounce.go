@@ -18,5 +18,7 @@ func (b *Buttons) Update(read core.Buttons, meter *core.Meter) {
 	steady := ^(read ^ b.lastRead)
 	changed := steady & (read ^ b.Held)
 	b.Held ^= changed
-	b.Pressed, b.Released, b.lastRead = changed&read, changed&^read, read
+	b.Pressed = changed & read
+	b.Released = changed &^ read
+	b.lastRead = read
 }

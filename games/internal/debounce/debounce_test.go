@@ -9,7 +9,12 @@ import (
 )
 
 func TestAChangeCountsAfterTwoFrames(t *testing.T) {
-	const read, held, pressed, released = "0101101100", "0000111110", "0000100000", "0000000001"
+	const (
+		read     = "0101101100"
+		held     = "0000111110"
+		pressed  = "0000100000"
+		released = "0000000001"
+	)
 	var b Buttons
 	for frame := range read {
 		b.Update(core.Buttons(read[frame]-'0'), new(core.Meter))

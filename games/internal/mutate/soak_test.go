@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/vblank/vblank/games"
 	"github.com/vblank/vblank/internal/parallel"
 )
 
@@ -43,8 +44,9 @@ func (s score) percent(n int) float64 { return 100 * float64(n) / float64(s.trie
 
 func TestSoakMutationScore(t *testing.T) {
 	var total score
-	for _, game := range []string{"asteroids", "breakout", "fighter", "invasion", "novastrike"} {
-		t.Run(game, func(t *testing.T) { scoreGame(t, filepath.Join("..", "..", game), &total) })
+	for _, game := range games.All() {
+		name := game.Spec().Name
+		t.Run(name, func(t *testing.T) { scoreGame(t, filepath.Join("..", "..", name), &total) })
 	}
 	t.Log(total)
 	assert.GreaterOrEqual(t, total.percent(total.caught), 95.0)

@@ -55,7 +55,8 @@ func load(dir string) (*game, error) {
 	if err != nil {
 		return nil, err
 	}
-	if g.step = checked.Scope().Lookup("Step"); g.step == nil {
+	g.step = checked.Scope().Lookup("Step")
+	if g.step == nil {
 		return nil, errors.New(dir + " has no Step")
 	}
 	for _, file := range files {
@@ -69,7 +70,8 @@ func load(dir string) (*game, error) {
 func goTool(dir string, args ...string) (string, error) {
 	var complaints strings.Builder
 	cmd := exec.Command("go", args...)
-	cmd.Dir, cmd.Stderr = dir, &complaints
+	cmd.Dir = dir
+	cmd.Stderr = &complaints
 	cmd.Env = append(cmd.Environ(), "GOGC=800") // compiles take less CPU
 	out, err := cmd.Output()
 	if err != nil {

@@ -67,7 +67,8 @@ func Try(fault Fault) (verdict Verdict, err error) {
 	cmd := exec.Command("sh", "-c", fmt.Sprintf(`ulimit -t %d; exec "$0"`, cpuLimitSeconds), program)
 	cmd.Dir = filepath.Dir(fault.At.Filename)
 	out, err := cmd.Output()
-	if _, verdict.Died = errors.AsType[*exec.ExitError](err); err != nil && !verdict.Died {
+	_, verdict.Died = errors.AsType[*exec.ExitError](err)
+	if err != nil && !verdict.Died {
 		return verdict, err
 	}
 	verdict.Differs = strings.Contains(string(out), trial.Differs)

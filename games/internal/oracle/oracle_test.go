@@ -25,8 +25,11 @@ func table(name string, points ...byte) (t Table) {
 }
 
 func TestTableVerdicts(t *testing.T) {
-	old, unsorted, damaged := table("ABC", 9, 7, 5), table("ABC", 5, 7, 9), table("A?C", 9, 7, 5)
-	seven, five := table("N", 7).Entries[0], table("N", 5).Entries[0]
+	old := table("ABC", 9, 7, 5)
+	unsorted := table("ABC", 5, 7, 9)
+	damaged := table("A?C", 9, 7, 5)
+	seven := table("N", 7).Entries[0]
+	five := table("N", 5).Entries[0]
 	emptied := func(t Table) Table { return Table{make([]scores.Entry, 3), t.Slot} }
 	for name, err := range map[string]error{
 		"kept":                 old.Keeps(old),

@@ -47,14 +47,16 @@ func (t Table) Loads(before Table) error {
 	if !bytes.Equal(t.Slot, before.Slot) {
 		return errors.New("the stored table changed at power-on")
 	}
-	sound, above := true, ^uint16(0)
+	wellFormed := true
+	above := ^uint16(0)
 	for place := range t.Entries {
 		entry, valid := Stored(t.Slot, place)
-		sound, above = sound && valid && entry.Points <= above, entry.Points
+		wellFormed = wellFormed && valid && entry.Points <= above
+		above = entry.Points
 	}
 	for place, got := range t.Entries {
 		var want scores.Entry
-		if sound {
+		if wellFormed {
 			want, _ = Stored(t.Slot, place)
 		}
 		if got != want {

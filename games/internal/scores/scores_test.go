@@ -12,12 +12,14 @@ import (
 func entry(points uint16, initials string) Entry { return Entry{points, [3]byte([]byte(initials))} }
 
 func TestInsertPushesDownAndTiesGoBelow(t *testing.T) {
-	meter, entries := new(core.Meter), []Entry{entry(300, "AAA"), entry(20, "BBB"), entry(10, "CCC")}
+	meter := new(core.Meter)
+	entries := []Entry{entry(300, "AAA"), entry(20, "BBB"), entry(10, "CCC")}
 	assert.False(t, Qualifies(entries, 10))
 	assert.Equal(t, 3, Insert(entries, entry(10, "XXX"), meter))
 	assert.Equal(t, 1, Insert(entries, entry(300, "NEW"), meter))
 
-	table, read := make(Table, 3*EntryBytes), make([]Entry, 3)
+	table := make(Table, 3*EntryBytes)
+	read := make([]Entry, 3)
 	table.Write(entries, meter)
 	table.Read(read, meter)
 	assert.Equal(t, []Entry{entry(300, "AAA"), entry(300, "NEW"), entry(20, "BBB")}, read)

@@ -41,8 +41,10 @@ func (p *Player) Update(tunes []Tune, out *core.Output) {
 	out.Charge(core.Add8, 2)
 	notes := tunes[p.Tune]
 	out.Sound.Hz = notes[p.Note].Hz
-	if p.Frame++; p.Frame >= notes[p.Note].Frames {
-		p.Note, p.Frame = p.Note+1, 0
+	p.Frame++
+	if p.Frame >= notes[p.Note].Frames {
+		p.Note++
+		p.Frame = 0
 		p.Playing = int(p.Note) < len(notes)
 	}
 }

@@ -16,7 +16,10 @@ const (
 	Violates = "violates "
 )
 
-const randomSeeds, randomFramesEach = 10, 10_000
+const (
+	randomSeeds      = 10
+	randomFramesEach = 10_000
+)
 
 // Main plays the corpus under the current folder and then some random input,
 // until an invariant fails.

@@ -1,4 +1,4 @@
-package games_test
+package gametest
 
 import (
 	"math"
@@ -9,48 +9,39 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/vblank/vblank/core"
-	"github.com/vblank/vblank/games/asteroids"
-	"github.com/vblank/vblank/games/breakout"
-	"github.com/vblank/vblank/games/fighter"
-	"github.com/vblank/vblank/games/invasion"
-	"github.com/vblank/vblank/games/novastrike"
+	"github.com/vblank/vblank/corpus"
 	"github.com/vblank/vblank/replay"
 )
 
-// BenchmarkGames plays each game's corpus. It reports the time of a bare step,
+// Benchmark plays a game's corpus. It reports the time of a bare step,
 // and of a machine's step with every invariant and goal, as multiples of the time
 // to copy and hash the framebuffer.
-func BenchmarkGames(b *testing.B) {
-	benchmark(b, asteroids.Game())
-	benchmark(b, breakout.Game())
-	benchmark(b, fighter.Game())
-	benchmark(b, invasion.Game())
-	benchmark(b, novastrike.Game())
-}
-
-func benchmark[S comparable](b *testing.B, game *core.Game[S]) {
-	b.Run(game.Name, func(b *testing.B) {
-		var stretches []*stretch[S]
-		for _, path := range corpusOf(b, game) {
-			stretches = append(stretches, cut(b, game, open(b, path))...)
+func Benchmark[S comparable](b *testing.B, game *core.Game[S]) {
+	var stretches []*stretch[S]
+	paths, err := corpus.Paths(corpusDir)
+	require.NoError(b, err)
+	for _, path := range paths {
+		recording, err := replay.Open(path)
+		require.NoError(b, err)
+		stretches = append(stretches, cut(b, game, recording)...)
+		require.NoError(b, recording.Close())
+	}
+	yardstick := newStopwatch(stretches, (*stretch[S]).copyAndHash)
+	step := newStopwatch(stretches, (*stretch[S]).step)
+	checked := newStopwatch(stretches, (*stretch[S]).stepMachine)
+	for b.Loop() {
+		for i := range stretches {
+			yardstick.time(i)
+			step.time(i)
+			checked.time(i)
 		}
-		yardstick := newStopwatch(stretches, (*stretch[S]).copyAndHash)
-		step := newStopwatch(stretches, (*stretch[S]).step)
-		checked := newStopwatch(stretches, (*stretch[S]).stepMachine)
-		for b.Loop() {
-			for i := range stretches {
-				yardstick.time(i)
-				step.time(i)
-				checked.time(i)
-			}
-		}
-		b.ReportMetric(0, "ns/op")
-		b.ReportMetric(yardstick.frameNanoseconds(), "copy+hash-ns")
-		b.ReportMetric(step.frameNanoseconds()/yardstick.frameNanoseconds(), "x-step")
-		b.ReportMetric(checked.frameNanoseconds()/yardstick.frameNanoseconds(), "x-checked")
-		b.ReportMetric(step.allocations(), "step-allocs")
-		b.ReportMetric(checked.allocations(), "checked-allocs")
-	})
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(yardstick.frameNanoseconds(), "copy+hash-ns")
+	b.ReportMetric(step.frameNanoseconds()/yardstick.frameNanoseconds(), "x-step")
+	b.ReportMetric(checked.frameNanoseconds()/yardstick.frameNanoseconds(), "x-checked")
+	b.ReportMetric(step.allocations(), "step-allocs")
+	b.ReportMetric(checked.allocations(), "checked-allocs")
 }
 
 // stretchFrames is short enough for a stretch to run, now and then, without being preempted.
@@ -72,7 +63,8 @@ func cut[S comparable](b *testing.B, game *core.Game[S], recording *replay.Recor
 	machine, err := game.Open(recording.Setup)
 	require.NoError(b, err)
 	var snapshot []byte
-	watched, last := *game, new(stretch[S])
+	watched := *game
+	last := new(stretch[S])
 	watched.Step = func(state S, in core.Input) (S, core.Output) {
 		if in.PowerCycle || len(last.inputs) == stretchFrames {
 			last = &stretch[S]{game: game, machine: machine, snapshot: append([]byte(nil), snapshot...), state: state}
@@ -142,7 +134,8 @@ func (w *stopwatch[S]) frameNanoseconds() float64 {
 	var total time.Duration
 	frames := 0
 	for i, s := range w.stretches {
-		total, frames = total+w.best[i], frames+len(s.inputs)
+		total += w.best[i]
+		frames += len(s.inputs)
 	}
 	return float64(total) / float64(frames)
 }

@@ -1,10 +1,10 @@
 package fighter
 
-// fate is what became of a monster in one frame, judged by where things were.
-type fate uint8
+// outcome is what became of a monster in one frame, judged by where things were.
+type outcome uint8
 
 const (
-	unharmed fate = iota
+	unharmed outcome = iota
 	shot
 	shotPointBlank
 	crushed
@@ -12,7 +12,7 @@ const (
 	vanished
 )
 
-func fateOf(t *transition, slot int) fate {
+func outcomeOf(t *transition, slot int) outcome {
 	m := &t.Before.monsters[slot]
 	if t.Before.screen != playing || !m.live {
 		return unharmed
