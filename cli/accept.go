@@ -5,12 +5,19 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/vblank/vblank/cli/internal/console"
 	"github.com/vblank/vblank/golden"
 	"github.com/vblank/vblank/internal/parallel"
 )
 
-func (a *app) acceptCommand() *cobra.Command {
-	flags := targetFlags{preferProject: true}
+type acceptCommand struct {
+	*app
+	targetFlags
+}
+
+func newAcceptCommand(a *app) *cobra.Command {
+	c := &acceptCommand{app: a}
+	c.PreferProject = true
 	cmd := &cobra.Command{
 		Use:   "accept PATH...",
 		Short: "Take the frames that recordings now give as golden",
@@ -20,9 +27,9 @@ It says what it changes, and never changes input, notes or identity. A violation
 cannot be accepted away: it is reported, and the exit code is 1.`,
 		Example:           "  vblank accept corpus/level-3.vbr\n  vblank accept corpus --target build/game.elf",
 		ValidArgsFunction: completeRecordings,
-		RunE:              func(_ *cobra.Command, args []string) error { return a.accept(args, flags) },
+		RunE:              func(_ *cobra.Command, args []string) error { return c.run(args) },
 	}
-	a.addTargetFlags(cmd, &flags)
+	c.addTargetFlags(cmd, &c.targetFlags)
 	return cmd
 }
 
@@ -32,28 +39,28 @@ type acceptedJSON struct {
 	Failures []string `json:"failures"`
 }
 
-func (a *app) accept(roots []string, flags targetFlags) error {
-	paths, err := a.recordingsIn(roots)
+func (c *acceptCommand) run(roots []string) error {
+	paths, err := c.recordingsIn(roots)
 	if err != nil {
 		return err
 	}
-	open, code, changed := a.opener(flags), exitCode(exitOK), 0
+	open, code, changed := c.project.Opener(c.Choice), console.ExitCode(console.OK), 0
 	var entries []acceptedJSON
 	for accepted := range parallel.Map(paths, 0, func(path string) golden.Acceptance { return golden.Accept(path, open) }) {
-		entry := acceptedJSON{accepted.Path, orEmpty(accepted.Changes), orEmpty(stillFailing(accepted))}
+		entry := acceptedJSON{accepted.Path, console.OrEmpty(accepted.Changes), console.OrEmpty(stillFailing(accepted))}
 		entries = append(entries, entry)
 		for _, line := range slices.Concat(entry.Changes, entry.Failures) {
-			a.say("%s: %s", entry.Path, line)
+			c.Say("%s: %s", entry.Path, line)
 		}
 		if len(entry.Changes) > 0 {
 			changed++
 		}
-		if code = max(code, foundIf(len(entry.Failures) > 0)); accepted.Err != nil {
-			code = exitBadInput
+		if code = max(code, console.FoundIf(len(entry.Failures) > 0)); accepted.Err != nil {
+			code = console.BadInput
 		}
 	}
-	a.say("changed %d of %s", changed, count(len(paths), "recording"))
-	return a.finish(map[string]any{"changed": changed, "recordings": entries}, code)
+	c.Say("changed %d of %s", changed, console.Count(len(paths), "recording"))
+	return c.Finish(map[string]any{"changed": changed, "recordings": entries}, code)
 }
 
 // stillFailing returns what verify will say of a recording after it was accepted.

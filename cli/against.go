@@ -1,17 +1,14 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
-	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
 
 	"github.com/vblank/vblank/core"
-	"github.com/vblank/vblank/firmware"
 	"github.com/vblank/vblank/fuzz"
+	"github.com/vblank/vblank/project"
 )
 
 // againstFlags name a second machine, to run in lockstep with the first.
@@ -45,60 +42,15 @@ func (f againstFlags) againstArgs() (args []string) {
 	return args
 }
 
-// pairing returns an opener that puts the --against target, if there is one, in
-// lockstep with each machine. It gets that machine's seed and EEPROM, and its
-// board unless another is named.
-func (a *app) pairing(openFirst, openSecond core.Opener, flags againstFlags, how firmwareFlags) (core.Opener, error) {
-	if flags.against == "" && flags.alignment != (fuzz.Alignment{}) {
+// pair returns an opener that puts the --against target, if there is one, in
+// lockstep with each machine of the first.
+func (f againstFlags) pair(p *project.Project, openFirst core.Opener, choice project.Choice) (core.Opener, error) {
+	if f.against == "" && f.alignment != (fuzz.Alignment{}) {
 		return nil, errors.New("--offset, --latency and --no-sound need --against")
 	}
-	if flags.against == "" {
+	if f.against == "" {
 		return openFirst, nil
 	}
-	// The image is read once, so that a rebuild cannot change it in mid-run.
-	against, err := a.setupOf(flags.against, how)
-	return func(setup core.Setup) (core.Machine, error) {
-		first, err := openFirst(setup)
-		if err != nil {
-			return nil, err
-		}
-		like, other := first.Setup(), against
-		other.Seed, other.EEPROM, other.Board = setup.Seed, setup.EEPROM, cmp.Or(other.Board, like.Board)
-		if like.IsFirmware() && other.IsFirmware() && other.Board == like.Board && len(other.Options) == 0 {
-			other.Options, other.TimeoutCycles = like.Options, like.TimeoutCycles
-		}
-		second, err := openSecond(other)
-		if err != nil {
-			return nil, err
-		}
-		pair, err := fuzz.NewLockstep(first, second, flags.alignment)
-		if err != nil {
-			return nil, err
-		}
-		return pair, nil
-	}, err
-}
-
-// guided makes the firmware that an opener gives guide a fuzzer. The project's
-// expressions are left out for an image that lacks their variables.
-func (a *app) guided(open core.Opener, maximize []string) core.Opener {
-	return func(setup core.Setup) (core.Machine, error) {
-		m, err := open(setup)
-		plain, ok := m.(*firmware.Machine)
-		if !ok {
-			return m, err
-		}
-		usable := slices.DeleteFunc(slices.Clone(a.projectMaximize()), func(expression string) bool {
-			_, err := plain.Watch(expression)
-			if err != nil {
-				a.warnOnce("cannot maximize " + err.Error())
-			}
-			return err != nil
-		})
-		guide, err := firmware.NewGuide(plain, slices.Concat(maximize, usable)...)
-		if err != nil {
-			return nil, fmt.Errorf("--maximize %w", err)
-		}
-		return guide, nil
-	}
+	choice.Target = f.against
+	return p.Against(openFirst, choice, f.alignment)
 }

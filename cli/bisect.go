@@ -16,15 +16,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/vblank/vblank/cli/internal/bisect"
+	"github.com/vblank/vblank/cli/internal/console"
 	"github.com/vblank/vblank/core"
+	"github.com/vblank/vblank/project"
 	"github.com/vblank/vblank/replay"
 )
 
-func (a *app) bisectCommands() []*cobra.Command {
-	return []*cobra.Command{a.bisectCommand(), a.profileCommand()}
-}
-
-type bisectFlags struct {
+type bisectCommand struct {
+	*app
 	targetFlags
 	bisect.Criterion
 	good, bad, build, binary string
@@ -34,8 +33,8 @@ type bisectFlags struct {
 	report                   reportFlag
 }
 
-func (a *app) bisectCommand() *cobra.Command {
-	var flags bisectFlags
+func newBisectCommand(a *app) *cobra.Command {
+	c := &bisectCommand{app: a}
 	cmd := &cobra.Command{
 		Use:   "bisect FILE (--good REV --bad REV | IMAGE... | --step)",
 		Short: "Find the first commit at which a recording fails",
@@ -58,38 +57,38 @@ was said to be, or bad usage. With --step the codes are git's: 0 good, 1 bad,
   git bisect run vblank bisect bug.vbr --step`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.bisect(cmd.Context(), args[0], args[1:], flags)
+			return c.run(cmd.Context(), args[0], args[1:])
 		},
 	}
-	a.addFirmwareFlags(cmd, &flags.firmwareFlags)
+	addFirmwareFlags(cmd, &c.targetFlags)
 	f := cmd.Flags()
-	f.StringVar(&flags.good, "good", "", "a `REV` at which the recording passes")
-	f.StringVar(&flags.bad, "bad", "", "a `REV` at which it fails (default HEAD)")
-	f.StringVar(&flags.build, "build", "", "build each commit with this shell `CMD` (default from vblank.toml, or go build of this program)")
-	f.StringVar(&flags.target, "target", "", "the `TARGET`: the image that the build makes, or the game to play")
-	f.StringVar(&flags.binary, "binary", "", "the Go program `FILE` that the build makes (default the only one)")
-	f.StringVar(&flags.Invariant, "invariant", "", "bad means that the invariant `NAME` fails")
-	f.Var((*cycleLimit)(&flags.MaxCycles), "max-cycles", "bad means that a frame's work is over `N` cycles")
-	f.BoolVar(&flags.difference, "difference", false, "bad means any difference, even if the recording holds a violation")
-	f.BoolVar(&flags.fixed, "fixed", false, "find the commit that fixed the failure; the bad end is the older")
-	f.BoolVar(&flags.step, "step", false, "judge one commit, for \"git bisect run\"")
-	f.DurationVar(&flags.timeout, "timeout", 10*time.Minute, "skip a commit whose build or replay takes longer than `D`")
-	f.StringVar(&flags.outDir, "out", defaultOutDir, "write the reference and the picture of the difference to `DIR`")
-	addReportFlag(cmd, &flags.report)
+	f.StringVar(&c.good, "good", "", "a `REV` at which the recording passes")
+	f.StringVar(&c.bad, "bad", "", "a `REV` at which it fails (default HEAD)")
+	f.StringVar(&c.build, "build", "", "build each commit with this shell `CMD` (default from vblank.toml, or go build of this program)")
+	f.StringVar(&c.Target, "target", "", "the `TARGET`: the image that the build makes, or the game to play")
+	f.StringVar(&c.binary, "binary", "", "the Go program `FILE` that the build makes (default the only one)")
+	f.StringVar(&c.Invariant, "invariant", "", "bad means that the invariant `NAME` fails")
+	f.Var((*cycleLimit)(&c.MaxCycles), "max-cycles", "bad means that a frame's work is over `N` cycles")
+	f.BoolVar(&c.difference, "difference", false, "bad means any difference, even if the recording holds a violation")
+	f.BoolVar(&c.fixed, "fixed", false, "find the commit that fixed the failure; the bad end is the older")
+	f.BoolVar(&c.step, "step", false, "judge one commit, for \"git bisect run\"")
+	f.DurationVar(&c.timeout, "timeout", 10*time.Minute, "skip a commit whose build or replay takes longer than `D`")
+	f.StringVar(&c.outDir, "out", defaultOutDir, "write the reference and the picture of the difference to `DIR`")
+	addReportFlag(cmd, &c.report)
 	return cmd
 }
 
-func (f bisectFlags) check(images []string) error {
-	switch hasGit := f.good != "" || f.bad != "" || f.build != "" || f.binary != "" || f.step; {
-	case f.Invariant != "" && f.MaxCycles != 0, f.difference && !f.NeedsReference():
+func (c *bisectCommand) check(images []string) error {
+	switch hasGit := c.good != "" || c.bad != "" || c.build != "" || c.binary != "" || c.step; {
+	case c.Invariant != "" && c.MaxCycles != 0, c.difference && !c.NeedsReference():
 		return errors.New("choose one of --invariant, --max-cycles and --difference")
-	case f.timeout <= 0:
+	case c.timeout <= 0:
 		return errors.New("--timeout must be above 0")
 	case len(images) > 0 && hasGit:
 		return fmt.Errorf("%s would start a list of images, which takes no --good, --bad, --build, --binary or --step", images[0])
 	case len(images) == 1:
 		return errors.New("a list needs at least two images, oldest first")
-	case len(images) == 0 && f.good == "" && !f.step:
+	case len(images) == 0 && c.good == "" && !c.step:
 		return errors.New("name a commit at which the recording passes with --good, or give a list of images")
 	}
 	return nil
@@ -101,16 +100,16 @@ const (
 	exitGitStop = 128
 )
 
-func (a *app) bisect(ctx context.Context, path string, images []string, flags bisectFlags) error {
+func (c *bisectCommand) run(ctx context.Context, path string, images []string) error {
 	// Any of these would otherwise end the process with the worktree still there.
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
 	defer stop()
-	err := a.openAndBisect(ctx, path, images, flags)
+	err := c.openAndBisect(ctx, path, images)
 	if errors.Is(err, context.Canceled) {
 		err = errors.New("interrupted")
 	}
 	if end, ok := errors.AsType[*bisect.EndError](err); ok {
-		a.sayLog(end.Trial.Log)
+		c.sayLog(end.Trial.Log)
 		err = withEndHint(end)
 	}
 	return err
@@ -121,8 +120,8 @@ func isGitStep(args []string) bool {
 	return slices.Contains(args, "--step") || slices.Contains(args, "--step=true")
 }
 
-func (a *app) openAndBisect(ctx context.Context, path string, images []string, flags bisectFlags) error {
-	if err := cmp.Or(flags.check(images), refuseToOverwrite(string(flags.report), append(images, path)...)); err != nil {
+func (c *bisectCommand) openAndBisect(ctx context.Context, path string, images []string) error {
+	if err := cmp.Or(c.check(images), refuseToOverwrite(string(c.report), append(images, path)...)); err != nil {
 		return err
 	}
 	r, err := replay.Open(path)
@@ -130,89 +129,90 @@ func (a *app) openAndBisect(ctx context.Context, path string, images []string, f
 		return err
 	}
 	defer func() { _ = r.Close() }() // it was only read
-	job := a.bisectJob(r, flags)
+	job := c.bisectJob(r)
 	if len(images) == 0 {
-		return a.bisectCommits(ctx, job, flags)
+		return c.bisectCommits(ctx, job)
 	}
-	files, err := bisect.NewFiles(images, flags.fixed)
+	files, err := bisect.NewFiles(images, c.fixed)
 	if err != nil {
 		return err
 	}
-	return a.search(ctx, job, files, len(images)-1, "image", flags)
+	return c.search(ctx, job, files, len(images)-1, "image")
 }
 
-func (a *app) bisectJob(r *replay.Recording, flags bisectFlags) bisect.Job {
-	job := bisect.Job{Recording: r, Criterion: flags.Criterion, Game: r.Setup.String(), Timeout: flags.timeout, Progress: a.sayTrial}
-	if flags.NeedsReference() && !flags.difference && len(r.Violations) > 0 {
+func (c *bisectCommand) bisectJob(r *replay.Recording) bisect.Job {
+	job := bisect.Job{Recording: r, Criterion: c.Criterion, Game: r.Setup.String(), Timeout: c.timeout, Progress: c.sayTrial}
+	if c.NeedsReference() && !c.difference && len(r.Violations) > 0 {
 		job.Criterion.Invariant = r.Violations[0].Name
 	}
-	if a.namesGame(flags.target, r) {
-		job.Game = flags.target
-	}
-	recorded := r.Setup
-	if !recorded.IsFirmware() { // a game's input can be played on its twin in firmware
-		recorded.Options = nil
+	if c.namesGame(c.Target, r) {
+		job.Game = c.Target
 	}
 	job.LoadImage = func(path string) (core.Opener, error) {
-		setup, err := a.firmwareSetup(path, flags.firmwareFlags, recorded)
+		choice := c.Choice
+		choice.Target = path
+		if project.NamesGame(path) {
+			choice.Target = "./" + path
+		}
+		setup, err := c.project.SetupFor(r.Setup, choice)
 		// Another invariant may read a variable that an old commit lacks.
 		setup.Options = maps.Clone(setup.Options)
 		maps.DeleteFunc(setup.Options, func(key, _ string) bool {
 			name, isInvariant := strings.CutPrefix(key, "invariants.")
 			return isInvariant && name != job.Criterion.Invariant
 		})
-		return func(core.Setup) (core.Machine, error) { return a.open(setup) }, err
+		return func(core.Setup) (core.Machine, error) { return c.project.Open(setup) }, err
 	}
 	return job
 }
 
-func (a *app) bisectCommits(ctx context.Context, job bisect.Job, flags bisectFlags) error {
-	recipe, err := a.recipe(job.Recording, flags)
+func (c *bisectCommand) bisectCommits(ctx context.Context, job bisect.Job) error {
+	recipe, err := c.recipe(job.Recording)
 	if err != nil {
 		return err
 	}
-	good, bad := flags.good, cmp.Or(flags.bad, "HEAD")
-	if flags.step {
-		if good, bad, err = stepRevisions(ctx, job.Criterion, flags); err != nil {
+	good, bad := c.good, cmp.Or(c.bad, "HEAD")
+	if c.step {
+		if good, bad, err = c.stepRevisions(ctx, job.Criterion); err != nil {
 			return err
 		}
 	}
-	commits, err := bisect.OpenCommits(ctx, recipe, good, bad, flags.fixed)
+	commits, err := bisect.OpenCommits(ctx, recipe, good, bad, c.fixed)
 	if err != nil {
 		return err
 	}
 	defer func() {
 		if err := commits.Close(); err != nil {
-			a.warn("the temporary worktree may be left: %s", err)
+			c.Warn("the temporary worktree may be left: %s", err)
 		}
 	}()
-	if flags.step {
-		return a.step(ctx, job, commits, flags.fixed)
+	if c.step {
+		return c.judgeStep(ctx, job, commits)
 	}
 	suspects, err := commits.Count(ctx)
 	if err != nil {
 		return err
 	}
-	return a.search(ctx, job, commits, suspects, "commit", flags)
+	return c.search(ctx, job, commits, suspects, "commit")
 }
 
-func stepRevisions(ctx context.Context, criterion bisect.Criterion, flags bisectFlags) (good, tested string, err error) {
-	tested, good = bisect.UnderTest(ctx, ".", flags.fixed)
-	if good = cmp.Or(flags.good, good); good == "" && criterion.NeedsReference() {
+func (c *bisectCommand) stepRevisions(ctx context.Context, criterion bisect.Criterion) (good, tested string, err error) {
+	tested, good = bisect.UnderTest(ctx, ".", c.fixed)
+	if good = cmp.Or(c.good, good); good == "" && criterion.NeedsReference() {
 		return "", "", errors.New("no commit is marked good, so there is no reference; name one with --good")
 	}
 	return cmp.Or(good, tested), tested, nil
 }
 
-func (a *app) step(ctx context.Context, job bisect.Job, commits *bisect.Commits, fixed bool) error {
+func (c *bisectCommand) judgeStep(ctx context.Context, job bisect.Job, commits *bisect.Commits) error {
 	trial, err := bisect.Step(ctx, job, commits)
 	if err != nil {
 		return err
 	}
-	code := foundIf((trial.Verdict == bisect.Bad) != fixed) // to git, 1 is the newer state
+	code := console.FoundIf((trial.Verdict == bisect.Bad) != c.fixed) // to git, 1 is the newer state
 	if trial.Verdict == bisect.Skipped {
-		a.sayLog(trial.Log)
+		c.sayLog(trial.Log)
 		code = exitGitSkip
 	}
-	return a.finish(trialJSONOf(trial), code)
+	return c.Finish(trialJSONOf(trial), code)
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/vblank/vblank/cli/internal/bisect"
+	"github.com/vblank/vblank/cli/internal/console"
 	"github.com/vblank/vblank/cli/internal/report"
 	"github.com/vblank/vblank/cli/internal/summary"
 	"github.com/vblank/vblank/core"
@@ -39,19 +40,19 @@ type trialJSON struct {
 func trialJSONOf(t *bisect.Trial) trialJSON { return trialJSON{t.ID, t.Verdict, t.Reason, t.SameAs} }
 
 // search runs a bisection among so many suspects, which noun names, and reports it.
-func (a *app) search(ctx context.Context, job bisect.Job, history bisect.History, suspects int, noun string, flags bisectFlags) error {
-	a.say("searching %s; bad means that %s", count(suspects, noun), job.Criterion)
+func (c *bisectCommand) search(ctx context.Context, job bisect.Job, history bisect.History, suspects int, noun string) error {
+	c.Say("searching %s; bad means that %s", console.Count(suspects, noun), job.Criterion)
 	finding, err := bisect.Search(ctx, job, history)
 	if err != nil {
 		return err
 	}
-	answer, failures := describeCandidates(finding.Candidates, noun, flags.fixed), describeFailure(finding)
-	a.say("")
+	answer, failures := describeCandidates(finding.Candidates, noun, c.fixed), describeFailure(finding)
+	c.Say("")
 	for _, line := range slices.Concat(answer, failures, caveats(finding)) {
-		a.say("%s", line)
+		c.Say("%s", line)
 	}
-	result := bisectJSONOf(finding, job.Criterion, flags.fixed)
-	if err := a.saveEvidence(finding, job.Recording.Name(), flags.outDir, &result); err != nil {
+	result := bisectJSONOf(finding, job.Criterion, c.fixed)
+	if err := c.saveEvidence(finding, job.Recording.Name(), c.outDir, &result); err != nil {
 		return err
 	}
 	failed := summary.Case{
@@ -59,20 +60,20 @@ func (a *app) search(ctx context.Context, job bisect.Job, history bisect.History
 		Failures: failures, FirstDifference: result.FirstDifference, Violations: result.Violations,
 	}
 	page := report.Report{
-		Title: a.commandLine("bisect", job.Recording.Name()), Totals: answer[0],
+		Title: c.CommandLine("bisect", job.Recording.Name()), Totals: answer[0],
 		Remarks: slices.Concat(answer[1:], caveats(finding)), Cases: []report.Case{{Case: failed, Open: finding.Failure.Open}},
 	}
 	for _, trial := range finding.Trials {
 		page.Remarks = append(page.Remarks, describeTrial(trial))
 	}
-	if err := a.writeReport(flags.report, page); err != nil {
+	if err := c.writeReport(c.report, page); err != nil {
 		return err
 	}
-	return a.finish(result, foundIf(len(finding.Candidates) > 1))
+	return c.Finish(result, console.FoundIf(len(finding.Candidates) > 1))
 }
 
 func bisectJSONOf(f *bisect.Finding, criterion bisect.Criterion, fixed bool) bisectJSON {
-	result := bisectJSON{Criterion: criterion.String(), Violations: orEmpty(f.Failure.Result.Violations), EveryBuildDiffers: f.EveryBuildDiffers}
+	result := bisectJSON{Criterion: criterion.String(), Violations: console.OrEmpty(f.Failure.Result.Violations), EveryBuildDiffers: f.EveryBuildDiffers}
 	for _, v := range f.Candidates {
 		result.Candidates = append(result.Candidates, v.ID)
 	}
@@ -89,7 +90,7 @@ func bisectJSONOf(f *bisect.Finding, criterion bisect.Criterion, fixed bool) bis
 	return result
 }
 
-func (a *app) sayTrial(t *bisect.Trial) { a.say("%s", describeTrial(t)) }
+func (c *bisectCommand) sayTrial(t *bisect.Trial) { c.Say("%s", describeTrial(t)) }
 
 func describeTrial(t *bisect.Trial) string {
 	line := fmt.Sprintf("%-7s %s", t.Verdict, titled(t.Name, t.Subject))
@@ -147,13 +148,13 @@ func caveats(f *bisect.Finding) []string {
 
 // saveEvidence writes the picture of the first difference, and the reference,
 // with which replay shows the same failure.
-func (a *app) saveEvidence(f *bisect.Finding, recording, outDir string, result *bisectJSON) error {
+func (c *bisectCommand) saveEvidence(f *bisect.Finding, recording, outDir string, result *bisectJSON) error {
 	if difference := f.Failure.Result.Difference; difference != nil {
 		result.FirstDifference, result.Picture = &difference.Frame, picturePath(outDir, recording, difference.Frame)
 		if err := difference.SavePNG(result.Picture); err != nil {
 			return err
 		}
-		a.say("picture: %s", result.Picture)
+		c.Say("picture: %s", result.Picture)
 	}
 	result.Reference = outPath(outDir, recording, "-reference.vbr")
 	err := atomicfile.Write(result.Reference, func(file *os.File) error {
@@ -161,7 +162,7 @@ func (a *app) saveEvidence(f *bisect.Finding, recording, outDir string, result *
 		return err
 	})
 	if err == nil {
-		a.say("the good end's frames: %s", result.Reference)
+		c.Say("the good end's frames: %s", result.Reference)
 	}
 	return err
 }
@@ -172,9 +173,9 @@ func outPath(outDir, recording, suffix string) string {
 }
 
 // sayLog shows the end of a failed command's output.
-func (a *app) sayLog(log string) {
+func (c *bisectCommand) sayLog(log string) {
 	for line := range strings.Lines(log) {
-		fmt.Fprintln(a.stderr, "  |", plaintext.Line(strings.TrimSuffix(line, "\n")))
+		fmt.Fprintln(c.Stderr, "  |", plaintext.Line(strings.TrimSuffix(line, "\n")))
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/zeebo/xxh3"
 
+	"github.com/vblank/vblank/cli/internal/console"
 	"github.com/vblank/vblank/cli/internal/summary"
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/golden"
@@ -43,7 +44,7 @@ func (f checkFlags) args() []string {
 func (a *app) caseOf(result *golden.Result, flags checkFlags) summary.Case {
 	c := summary.Case{
 		Name: filepath.ToSlash(result.Path), Status: summary.Passed, Frames: result.Frames,
-		Violations: orEmpty(result.Violations), Remarks: result.Remarks, Failures: result.Failures(),
+		Violations: console.OrEmpty(result.Violations), Remarks: result.Remarks, Failures: result.Failures(),
 	}
 	if result.Err != nil {
 		c.Status = summary.Error
@@ -57,7 +58,7 @@ func (a *app) caseOf(result *golden.Result, flags checkFlags) summary.Case {
 	}
 	c.FirstDifference, c.Picture = new(result.Difference.Frame), picturePath(flags.outDir, result.Path, result.Difference.Frame)
 	if err := result.Difference.SavePNG(c.Picture); err != nil {
-		a.warn("warning: %v", err) // the verdict stands without its picture
+		a.Warn("warning: %v", err) // the verdict stands without its picture
 		c.Picture = ""
 	}
 	return c
@@ -66,10 +67,10 @@ func (a *app) caseOf(result *golden.Result, flags checkFlags) summary.Case {
 // reproduction returns the replay command that gives a result again.
 func (a *app) reproduction(result *golden.Result, flags checkFlags) string {
 	// Left to itself, replay would choose the recording's own image.
-	if flags.preferProject && result.CarriesImage {
-		flags.target = cmp.Or(flags.target, a.projectTarget())
+	if flags.PreferProject && result.CarriesImage {
+		flags.Target = cmp.Or(flags.Target, a.project.TargetPath())
 	}
-	return a.commandLine(append([]string{"replay", asOperand(result.Path)}, flags.args()...)...)
+	return a.CommandLine(append([]string{"replay", console.Operand(result.Path)}, flags.args()...)...)
 }
 
 func overLimit(result *golden.Result, maxCycles int) []string {
@@ -82,14 +83,6 @@ func overLimit(result *golden.Result, maxCycles int) []string {
 		return []string{fmt.Sprintf("frame %d takes %d cycles (%s), over the limit of %d", result.WorstFrame, work.Cycles, work.Basis, maxCycles)}
 	}
 	return nil
-}
-
-// asOperand keeps a file's name from being read as a flag.
-func asOperand(path string) string {
-	if strings.HasPrefix(path, "-") {
-		return "./" + path
-	}
-	return path
 }
 
 // picturePath adds a hash of the recording's folder, since two folders may hold the same name.

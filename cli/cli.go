@@ -13,8 +13,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/vblank/vblank/cli/internal/console"
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/internal/plaintext"
+	"github.com/vblank/vblank/project"
 )
 
 // Options says what a program's command line offers.
@@ -31,52 +33,57 @@ func Main(options Options) {
 	os.Exit(Run(options, os.Args[1:], os.Stdout, os.Stderr))
 }
 
-// The exit codes.
-const (
-	exitOK       = 0
-	exitFound    = 1 // a difference, a violation or a finding
-	exitBadInput = 2
-)
-
-// exitCode is the error of a command that has already said all there is to say.
-type exitCode int
-
-func (c exitCode) Error() string { return fmt.Sprint("exit status ", int(c)) }
-
-// errFound ends a command that has reported a difference, a violation or a finding.
-const errFound = exitCode(exitFound)
-
 // Run runs one command line and returns its exit code: 0 if all is well, 1 for a
 // difference, violation or finding, and 2 for bad usage or input.
 func Run(options Options, args []string, stdout, stderr io.Writer) int {
 	options.Name = cmp.Or(options.Name, "vblank")
-	a := &app{Options: options, stdout: stdout, stderr: stderr, openGame: core.OpenerOf(options.Games...)}
+	a := &app{Console: &console.Console{Name: options.Name, Stdout: stdout, Stderr: stderr}, options: options}
 	root := a.rootCommand()
 	root.SetArgs(append([]string{}, args...)) // given nil, cobra would read os.Args
 	err := root.Execute()
-	if code, ok := errors.AsType[exitCode](err); ok {
+	if code, ok := errors.AsType[console.ExitCode](err); ok {
 		return int(code)
 	}
 	if err == nil {
-		return exitOK
+		return int(console.OK)
 	}
 	fmt.Fprintf(stderr, "%s: %s\n", a.Name, plaintext.Terminal(err.Error()))
-	if a.json || slices.Contains(args, "--json") {
-		_ = a.printJSON(map[string]string{"error": err.Error()}) // the cause is on stderr already
+	if a.JSON || slices.Contains(args, "--json") {
+		_ = a.PrintJSON(map[string]string{"error": err.Error()}) // the cause is on stderr already
 	}
 	if isGitStep(args) {
-		return exitGitStop // git would take exitBadInput for a bad commit
+		return exitGitStop // git would take 2 for a bad commit
 	}
-	return exitBadInput
+	return int(console.BadInput)
 }
 
-// app is what every command shares.
+// app is what every command shares. Each command is a type of its own, which
+// embeds the app and the flags that it takes.
 type app struct {
-	Options
-	stdout, stderr io.Writer
-	openGame       core.Opener
-	json           bool
-	firmwareState
+	*console.Console
+	options Options
+	// project is loaded before a command runs. Without a file, it says nothing.
+	project *project.Project
+}
+
+var commands = []func(*app) *cobra.Command{
+	newAcceptCommand,
+	newBisectCommand,
+	newCompareCommand,
+	newCorpusCommand,
+	newExportCommand,
+	newFuzzCommand,
+	newInitCommand,
+	newListCommand,
+	newMergeCommand,
+	newPlayCommand,
+	newProfileCommand,
+	newRecordCommand,
+	newReplayCommand,
+	newRunCommand,
+	newShrinkCommand,
+	newVerifyCommand,
+	newViewCommand,
 }
 
 func (a *app) rootCommand() *cobra.Command {
@@ -93,18 +100,15 @@ Exit 0: all is well. 1: a difference, violation or finding. 2: bad usage or inpu
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.SetOut(a.stdout)
-	root.SetErr(a.stderr)
-	root.PersistentFlags().BoolVar(&a.json, "json", false, "print the result as one JSON object")
-	root.AddCommand(slices.Concat(
-		[]*cobra.Command{
-			a.listCommand(), a.recordCommand(), a.replayCommand(), a.exportCommand(),
-			a.corpusCommand(), a.verifyCommand(), a.acceptCommand(), a.mergeCommand(), a.initCommand(),
-		},
-		a.firmwareCommands(root), a.fuzzCommands(), a.bisectCommands(), a.viewerCommands(),
-	)...)
-	if a.Demo != nil {
-		root.AddCommand(a.demoCommand())
+	root.SetOut(a.Stdout)
+	root.SetErr(a.Stderr)
+	root.PersistentFlags().BoolVar(&a.JSON, "json", false, "print the result as one JSON object")
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error { return a.loadProject(cmd) }
+	for _, newCommand := range commands {
+		root.AddCommand(newCommand(a))
+	}
+	if a.options.Demo != nil {
+		root.AddCommand(newDemoCommand(a))
 	}
 	a.polishHelp(root)
 	return root

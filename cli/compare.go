@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/vblank/vblank/cli/internal/console"
 	"github.com/vblank/vblank/cli/internal/summary"
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/fuzz"
@@ -14,15 +15,16 @@ import (
 	"github.com/vblank/vblank/replay"
 )
 
-type compareFlags struct {
+type compareCommand struct {
+	*app
 	targetFlags
 	againstFlags
 	summaryFlags
 	outDir string
 }
 
-func (a *app) compareCommand() *cobra.Command {
-	var flags compareFlags
+func newCompareCommand(a *app) *cobra.Command {
+	c := &compareCommand{app: a}
 	cmd := &cobra.Command{
 		Use:   "compare DIR... --against TARGET",
 		Short: "Play recordings on two targets in lockstep",
@@ -32,56 +34,56 @@ A recording fails at the first frame where the targets differ, of which a pictur
 is written, or where either breaks an invariant. Its golden frames are not used.`,
 		Example:           "  vblank compare corpus --against breakout.elf --latency 1\n  vblank compare bug.vbr --target old.elf --against new.elf",
 		ValidArgsFunction: completeRecordings,
-		RunE:              func(_ *cobra.Command, args []string) error { return a.compare(args, flags) },
+		RunE:              func(_ *cobra.Command, args []string) error { return c.run(args) },
 	}
-	a.addTargetFlags(cmd, &flags.targetFlags)
-	a.addAgainstFlags(cmd, &flags.againstFlags)
-	addSummaryFlags(cmd, &flags.summaryFlags)
-	cmd.Flags().StringVar(&flags.outDir, "out", defaultOutDir, "write pictures of differences to `DIR`")
+	c.addTargetFlags(cmd, &c.targetFlags)
+	c.addAgainstFlags(cmd, &c.againstFlags)
+	addSummaryFlags(cmd, &c.summaryFlags)
+	cmd.Flags().StringVar(&c.outDir, "out", defaultOutDir, "write pictures of differences to `DIR`")
 	_ = cmd.MarkFlagRequired("against") // fails only on an unknown flag
 	return cmd
 }
 
-func (a *app) compare(roots []string, flags compareFlags) error {
-	if flags.against == "" {
+func (c *compareCommand) run(roots []string) error {
+	if c.against == "" {
 		return errors.New("--against must name a target")
 	}
-	paths, err := a.recordingsIn(roots)
+	paths, err := c.recordingsIn(roots)
 	if err != nil {
 		return err
 	}
-	open, err := a.pairing(a.opener(flags.targetFlags), a.open, flags.againstFlags, flags.firmwareFlags)
+	open, err := c.pair(c.project, c.project.Opener(c.Choice), c.Choice)
 	if err != nil {
 		return err
 	}
-	s, bar := &summary.Summary{Command: "compare"}, a.startProgress("comparing", int64(len(paths)))
-	for c := range parallel.Map(paths, 0, func(path string) summary.Case { return a.compareFile(path, open, flags) }) {
-		s.Add(c)
-		bar.clear()
-		a.sayCase(c)
-		bar.set(int64(len(s.Cases)))
+	s, bar := &summary.Summary{Command: "compare"}, c.StartProgress("comparing", int64(len(paths)))
+	for verdict := range parallel.Map(paths, 0, func(path string) summary.Case { return c.compareFile(path, open) }) {
+		s.Add(verdict)
+		bar.Clear()
+		verdict.Say(c.Console)
+		bar.Set(int64(len(s.Cases)))
 	}
-	bar.clear()
-	return a.conclude(s, flags.summaryFlags)
+	bar.Clear()
+	return c.conclude(c.Console, s)
 }
 
-func (a *app) compareFile(path string, open core.Opener, flags compareFlags) summary.Case {
-	c := summary.Case{Name: filepath.ToSlash(path), Status: summary.Passed, Violations: []core.Violation{}}
+func (c *compareCommand) compareFile(path string, open core.Opener) summary.Case {
+	verdict := summary.Case{Name: filepath.ToSlash(path), Status: summary.Passed, Violations: []core.Violation{}}
 	m, runs, err := load(path, open)
 	for in := range runs.Inputs() {
-		c.Frames, c.Violations = c.Frames+1, replay.AppendNew(c.Violations, m.Step(in).Violations)
+		verdict.Frames, verdict.Violations = verdict.Frames+1, replay.AppendNew(verdict.Violations, m.Step(in).Violations)
 		if d := m.(*fuzz.Lockstep).Difference(); d != nil {
-			c.FirstDifference, c.Picture = new(d.Frame), picturePath(flags.outDir, path, d.Frame)
-			err = d.SavePNG(c.Picture)
+			verdict.FirstDifference, verdict.Picture = new(d.Frame), picturePath(c.outDir, path, d.Frame)
+			err = d.SavePNG(verdict.Picture)
 			break
 		}
 	}
-	for _, v := range c.Violations {
-		c.Status, c.Failures = summary.Failed, append(c.Failures, v.String())
-		c.Reproduce = a.commandLine(slices.Concat([]string{"compare", asOperand(path)}, flags.args(), flags.againstArgs())...)
+	for _, v := range verdict.Violations {
+		verdict.Status, verdict.Failures = summary.Failed, append(verdict.Failures, v.String())
+		verdict.Reproduce = c.CommandLine(slices.Concat([]string{"compare", console.Operand(path)}, c.args(), c.againstArgs())...)
 	}
 	if err != nil {
-		c.Status, c.Failures = summary.Error, append(c.Failures, err.Error())
+		verdict.Status, verdict.Failures = summary.Error, append(verdict.Failures, err.Error())
 	}
-	return c
+	return verdict
 }

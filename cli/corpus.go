@@ -11,10 +11,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/vblank/vblank/cli/internal/console"
 	"github.com/vblank/vblank/corpus"
 )
 
-func (a *app) corpusCommand() *cobra.Command {
+type corpusCommand struct{ *app }
+
+func newCorpusCommand(a *app) *cobra.Command {
+	c := &corpusCommand{a}
 	cmd := &cobra.Command{
 		Use:     "corpus",
 		Short:   "Keep a folder of recordings",
@@ -22,18 +26,17 @@ func (a *app) corpusCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.AddCommand(a.corpusAddCommand(), a.corpusListCommand(), a.corpusMergeCommand(), a.corpusMarkCommand())
-	cmd.AddCommand(a.fuzzCorpusCommands()...)
+	cmd.AddCommand(c.addCommand(), c.listCommand(), c.mergeCommand(), c.markCommand(), newMinimizeCommand(a))
 	return cmd
 }
 
 // recordingsIn returns the recordings in files and folders, or in the project's corpus.
 func (a *app) recordingsIn(roots []string) ([]string, error) {
 	if len(roots) == 0 {
-		if a.projectCorpus() == "" {
+		if a.project.CorpusPath() == "" {
 			return nil, errors.New("name a folder of recordings, or set corpus in vblank.toml")
 		}
-		roots = []string{a.projectCorpus()}
+		roots = []string{a.project.CorpusPath()}
 	}
 	return recordingsUnder(roots)
 }
@@ -51,7 +54,7 @@ func recordingsUnder(roots []string) ([]string, error) {
 	return slices.Compact(all), nil
 }
 
-func (a *app) corpusAddCommand() *cobra.Command {
+func (c *corpusCommand) addCommand() *cobra.Command {
 	var known bool
 	cmd := &cobra.Command{
 		Use:   "add DIR FILE...",
@@ -63,12 +66,12 @@ DIR is made if need be. It may be left out when vblank.toml names a corpus.`,
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			if info, err := os.Stat(args[0]); err == nil && !info.IsDir() || hasExtension(args[0], ".vbr") {
-				args = append([]string{a.projectCorpus()}, args...)
+				args = append([]string{c.project.CorpusPath()}, args...)
 			}
 			if args[0] == "" || len(args) == 1 {
-				return fmt.Errorf("name the corpus and then the recordings: %s DIR FILE", a.commandLine("corpus", "add"))
+				return fmt.Errorf("name the corpus and then the recordings: %s DIR FILE", c.CommandLine("corpus", "add"))
 			}
-			return a.addToCorpus(args[0], args[1:], known)
+			return c.addToCorpus(args[0], args[1:], known)
 		},
 	}
 	cmd.Flags().String("project", "", projectUsage)
@@ -76,7 +79,7 @@ DIR is made if need be. It may be left out when vblank.toml names a corpus.`,
 	return cmd
 }
 
-func (a *app) corpusMergeCommand() *cobra.Command {
+func (c *corpusCommand) mergeCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "merge DIR SOURCE...",
 		Short:   "Add every recording of other corpora to DIR",
@@ -88,58 +91,58 @@ func (a *app) corpusMergeCommand() *cobra.Command {
 				_, err := corpus.Paths(source)
 				return errors.Is(err, corpus.ErrEmpty)
 			})
-			return a.addToCorpus(args[0], sources, false)
+			return c.addToCorpus(args[0], sources, false)
 		},
 	}
 }
 
-func (a *app) addToCorpus(dir string, sources []string, known bool) error {
+func (c *corpusCommand) addToCorpus(dir string, sources []string, known bool) error {
 	paths, err := recordingsUnder(sources)
 	if err != nil {
 		return err
 	}
-	c, err := corpus.Open(dir)
+	folder, err := corpus.Open(dir)
 	if err != nil {
 		return err
 	}
-	added, duplicates, problems := []string{}, []string{}, problems{app: a}
+	added, duplicates, problems := []string{}, []string{}, problems{app: c.app}
 	for _, path := range paths {
-		stored, isNew, err := c.Add(path)
+		stored, isNew, err := folder.Add(path)
 		switch {
 		case problems.note(err):
 			continue
 		case isNew:
-			a.say("added %s", stored)
+			c.Say("added %s", stored)
 			added = append(added, stored)
 		default:
-			a.say("dropped %s: it is the same play as %s", path, stored)
+			c.Say("dropped %s: it is the same play as %s", path, stored)
 			duplicates = append(duplicates, path)
 		}
 		if known {
 			problems.note(corpus.Mark(stored, true))
 		}
 	}
-	a.say("%d added, %s", len(added), count(len(duplicates), "duplicate"))
+	c.Say("%d added, %s", len(added), console.Count(len(duplicates), "duplicate"))
 	return problems.finish(map[string]any{"added": added, "duplicates": duplicates})
 }
 
-func (a *app) corpusListCommand() *cobra.Command {
+func (c *corpusCommand) listCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "list DIR...",
 		Short:   "List the recordings of a corpus",
 		Example: "  vblank corpus list corpus",
-		RunE:    func(_ *cobra.Command, args []string) error { return a.listCorpus(args) },
+		RunE:    func(_ *cobra.Command, args []string) error { return c.listCorpus(args) },
 	}
 	cmd.Flags().String("project", "", projectUsage)
 	return cmd
 }
 
-func (a *app) listCorpus(roots []string) error {
-	paths, err := a.recordingsIn(roots)
+func (c *corpusCommand) listCorpus(roots []string) error {
+	paths, err := c.recordingsIn(roots)
 	if err != nil {
 		return err
 	}
-	entries, problems := []corpus.Entry{}, problems{app: a}
+	entries, problems := []corpus.Entry{}, problems{app: c.app}
 	rows := [][]string{{"RECORDING", "ID", "TARGET", "FRAMES", "VIOLATIONS"}}
 	for _, path := range paths {
 		entry, err := corpus.Describe(path)
@@ -152,11 +155,11 @@ func (a *app) listCorpus(roots []string) error {
 		}
 		entries, rows = append(entries, entry), append(rows, []string{path, entry.ID, entry.Target, strconv.Itoa(entry.Frames), violations})
 	}
-	a.sayTable(rows)
+	c.SayTable(rows)
 	return problems.finish(map[string]any{"recordings": entries})
 }
 
-func (a *app) corpusMarkCommand() *cobra.Command {
+func (c *corpusCommand) markCommand() *cobra.Command {
 	var unmark bool
 	cmd := &cobra.Command{
 		Use:   "mark FILE...",
@@ -169,13 +172,13 @@ as a new finding.`,
 		Args:              cobra.MinimumNArgs(1),
 		ValidArgsFunction: completeRecordings,
 		RunE: func(_ *cobra.Command, paths []string) error {
-			changed, problems := []string{}, problems{app: a}
+			changed, problems := []string{}, problems{app: c.app}
 			for _, path := range paths {
 				if !problems.note(corpus.Mark(path, !unmark)) {
 					changed = append(changed, path)
 				}
 			}
-			a.say("changed %s", count(len(changed), "recording"))
+			c.Say("changed %s", console.Count(len(changed), "recording"))
 			return problems.finish(map[string]any{"changed": changed})
 		},
 	}
@@ -192,15 +195,15 @@ type problems struct {
 // note reports an error, if there is one.
 func (p *problems) note(err error) bool {
 	if err != nil {
-		p.app.warn("%v", err)
+		p.app.Warn("%v", err)
 		p.causes = append(p.causes, err.Error())
 	}
 	return err != nil
 }
 
 func (p *problems) finish(result map[string]any) error {
-	if result["errors"] = orEmpty(p.causes); len(p.causes) > 0 {
-		return p.app.finish(result, exitBadInput)
+	if result["errors"] = console.OrEmpty(p.causes); len(p.causes) > 0 {
+		return p.app.Finish(result, console.BadInput)
 	}
-	return p.app.finish(result, exitOK)
+	return p.app.Finish(result, console.OK)
 }

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/vblank/vblank/cli/internal/console"
 )
 
 // Demo is a tour that the demo command gives by running real commands.
@@ -29,14 +31,17 @@ type DemoStep struct {
 	ExitCode int
 }
 
-func (a *app) demoCommand() *cobra.Command {
+type demoCommand struct{ *app }
+
+func newDemoCommand(a *app) *cobra.Command {
+	c := &demoCommand{a}
 	var parent string
 	cmd := &cobra.Command{
 		Use:     "demo",
 		Short:   "Show the whole job on built-in data: verify, fuzz, shrink and report",
 		Example: "  vblank demo",
 		Args:    cobra.NoArgs,
-		RunE:    func(*cobra.Command, []string) error { return a.demo(parent) },
+		RunE:    func(*cobra.Command, []string) error { return c.run(parent) },
 	}
 	cmd.Flags().StringVar(&parent, "out", defaultOutDir, "work in a new folder under `DIR`")
 	return cmd
@@ -48,8 +53,8 @@ type demoStepJSON struct {
 	Output   string `json:"output"`
 }
 
-func (a *app) demo(parent string) (err error) {
-	dir, err := a.unpackDemo(parent)
+func (c *demoCommand) run(parent string) (err error) {
+	dir, err := c.unpackDemo(parent)
 	if err != nil {
 		return fmt.Errorf("%w; choose another folder with --out", err)
 	}
@@ -62,31 +67,32 @@ func (a *app) demo(parent string) (err error) {
 	}
 	defer func() { err = errors.Join(err, os.Chdir(start)) }()
 
-	a.say("Working in %s, where you can repeat each command.", dir)
+	c.Say("Working in %s, where you can repeat each command.", dir)
 	var steps []demoStepJSON
-	for i, step := range a.Demo.Steps {
-		a.say("")
-		a.say("%d. %s", i+1, step.Say)
-		done := a.runDemoStep(step)
-		if steps = append(steps, done); done.ExitCode != step.ExitCode {
-			a.warn("that should have exited with %d, not %d", step.ExitCode, done.ExitCode)
-			return a.finish(map[string]any{"folder": dir, "steps": steps}, errFound)
+	for i, step := range c.options.Demo.Steps {
+		c.Say("")
+		c.Say("%d. %s", i+1, step.Say)
+		done := c.runDemoStep(step)
+		steps = append(steps, done)
+		if done.ExitCode != step.ExitCode {
+			c.Warn("that should have exited with %d, not %d", step.ExitCode, done.ExitCode)
+			return c.Finish(map[string]any{"folder": dir, "steps": steps}, console.Found)
 		}
 	}
 	reports, _ := filepath.Glob("*.html") // fails only on a malformed pattern
 	for _, report := range reports {
-		a.say("")
-		a.say("Open %s in a browser to see the frames.", filepath.Join(dir, report))
+		c.Say("")
+		c.Say("Open %s in a browser to see the frames.", filepath.Join(dir, report))
 	}
-	return a.finish(map[string]any{"folder": dir, "steps": steps}, exitOK)
+	return c.Finish(map[string]any{"folder": dir, "steps": steps}, console.OK)
 }
 
-func (a *app) unpackDemo(parent string) (string, error) {
+func (c *demoCommand) unpackDemo(parent string) (string, error) {
 	if err := os.MkdirAll(parent, 0o777); err != nil {
 		return "", err
 	}
 	dir, err := os.MkdirTemp(parent, "demo-")
-	for _, files := range a.Demo.Files {
+	for _, files := range c.options.Demo.Files {
 		if err == nil {
 			err = os.CopyFS(dir, files)
 		}
@@ -94,7 +100,7 @@ func (a *app) unpackDemo(parent string) (string, error) {
 	return dir, err
 }
 
-func (a *app) runDemoStep(step DemoStep) demoStepJSON {
+func (c *demoCommand) runDemoStep(step DemoStep) demoStepJSON {
 	var args []string
 	for word := range strings.FieldsSeq(step.Command) {
 		matches, _ := filepath.Glob(word) // a malformed pattern is a plain word
@@ -103,13 +109,13 @@ func (a *app) runDemoStep(step DemoStep) demoStepJSON {
 		}
 		args = append(args, matches...)
 	}
-	done := demoStepJSON{Command: a.commandLine(args...)}
-	a.say("   $ %s", done.Command)
+	done := demoStepJSON{Command: c.CommandLine(args...)}
+	c.Say("   $ %s", done.Command)
 	var output bytes.Buffer
-	done.ExitCode = Run(a.Options, args, &output, a.stderr)
+	done.ExitCode = Run(c.options, args, &output, c.Stderr)
 	done.Output = output.String()
 	for line := range strings.Lines(done.Output) {
-		a.say("   %s", strings.TrimSuffix(line, "\n"))
+		c.Say("   %s", strings.TrimSuffix(line, "\n"))
 	}
 	return done
 }

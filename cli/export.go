@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/vblank/vblank/cli/internal/console"
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/internal/atomicfile"
 	"github.com/vblank/vblank/internal/render"
@@ -23,15 +24,16 @@ const (
 	maxSheetFrames = 400
 )
 
-type exportFlags struct {
+type exportCommand struct {
+	*app
 	targetFlags
 	out             string
 	frame, from, to int
 	sheet, scale    int
 }
 
-func (a *app) exportCommand() *cobra.Command {
-	var flags exportFlags
+func newExportCommand(a *app) *cobra.Command {
+	c := &exportCommand{app: a}
 	cmd := &cobra.Command{
 		Use:   "export FILE -o OUT",
 		Short: "Export a recording as a picture, an animation, sound or text",
@@ -51,15 +53,15 @@ none, they come from a replay.`,
   vblank export bug.vbr -o bug.txt`,
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: completeRecordings,
-		RunE:              func(_ *cobra.Command, args []string) error { return a.export(args[0], flags) },
+		RunE:              func(_ *cobra.Command, args []string) error { return c.run(args[0]) },
 	}
-	a.addTargetFlags(cmd, &flags.targetFlags)
-	cmd.Flags().StringVarP(&flags.out, "out", "o", "", "write to `FILE`")
-	cmd.Flags().IntVar(&flags.frame, "frame", lastFrame, "export frame `N`, counted from 0; -1 is the last")
-	cmd.Flags().IntVar(&flags.from, "from", 0, "start an animation, sound or sheet at frame `N`")
-	cmd.Flags().IntVar(&flags.to, "to", lastFrame, "end it with frame `N`; -1 is the last")
-	cmd.Flags().IntVar(&flags.sheet, "sheet", 0, "make a contact sheet of `N` evenly spread frames")
-	cmd.Flags().IntVar(&flags.scale, "scale", 1, "draw each pixel of a PNG or GIF `N` wide")
+	c.addTargetFlags(cmd, &c.targetFlags)
+	cmd.Flags().StringVarP(&c.out, "out", "o", "", "write to `FILE`")
+	cmd.Flags().IntVar(&c.frame, "frame", lastFrame, "export frame `N`, counted from 0; -1 is the last")
+	cmd.Flags().IntVar(&c.from, "from", 0, "start an animation, sound or sheet at frame `N`")
+	cmd.Flags().IntVar(&c.to, "to", lastFrame, "end it with frame `N`; -1 is the last")
+	cmd.Flags().IntVar(&c.sheet, "sheet", 0, "make a contact sheet of `N` evenly spread frames")
+	cmd.Flags().IntVar(&c.scale, "scale", 1, "draw each pixel of a PNG or GIF `N` wide")
 	for _, other := range []string{"from", "to", "sheet"} {
 		cmd.MarkFlagsMutuallyExclusive("frame", other)
 	}
@@ -67,69 +69,69 @@ none, they come from a replay.`,
 	return cmd
 }
 
-func (a *app) export(path string, flags exportFlags) error {
-	if flags.scale < 1 || flags.scale > maxScale || flags.sheet < 0 || flags.sheet > maxSheetFrames {
+func (c *exportCommand) run(path string) error {
+	if c.scale < 1 || c.scale > maxScale || c.sheet < 0 || c.sheet > maxSheetFrames {
 		return fmt.Errorf("--scale goes from 1 to %d, and --sheet up to %d", maxScale, maxSheetFrames)
 	}
-	if err := refuseToOverwrite(flags.out, path); err != nil {
+	if err := refuseToOverwrite(c.out, path); err != nil {
 		return err
 	}
 	r, err := replay.Open(path)
 	if err != nil {
 		return err
 	}
-	write, err := a.exporter(r, flags)
+	write, err := c.exporter(r)
 	if err == nil {
-		err = atomicfile.Write(flags.out, write)
+		err = atomicfile.Write(c.out, write)
 	}
 	if err := errors.Join(err, r.Close()); err != nil {
 		return err
 	}
-	a.say("wrote %s", flags.out)
-	return a.finish(map[string]string{"file": flags.out}, exitOK)
+	c.Say("wrote %s", c.out)
+	return c.Finish(map[string]string{"file": c.out}, console.OK)
 }
 
-func (a *app) exporter(r *replay.Recording, flags exportFlags) (func(*os.File) error, error) {
-	format := strings.ToLower(filepath.Ext(flags.out))
-	if flags.sheet > 0 && format != ".png" {
+func (c *exportCommand) exporter(r *replay.Recording) (func(*os.File) error, error) {
+	format := strings.ToLower(filepath.Ext(c.out))
+	if c.sheet > 0 && format != ".png" {
 		return nil, errors.New("a contact sheet is a .png file")
 	}
-	if flags.scale != 1 && format != ".png" && format != ".gif" {
+	if c.scale != 1 && format != ".png" && format != ".gif" {
 		return nil, errors.New("--scale is for a .png or a .gif file")
 	}
 	switch format {
 	case ".txt":
-		return func(f *os.File) error { return r.WriteScript(f) }, flags.refuseRange()
+		return func(f *os.File) error { return r.WriteScript(f) }, c.refuseRange()
 	case ".csv":
-		return func(f *os.File) error { return r.WriteCSV(f) }, flags.refuseRange()
+		return func(f *os.File) error { return r.WriteCSV(f) }, c.refuseRange()
 	case ".png", ".pbm", ".gif", ".wav":
-		clip, err := a.clipOf(r, flags)
-		return func(f *os.File) error { return writeClip(f, clip, format, flags) }, err
+		clip, err := c.clipOf(r)
+		return func(f *os.File) error { return c.writeClip(f, clip, format) }, err
 	}
-	return nil, fmt.Errorf("cannot export to %s; choose the extension .png, .pbm, .gif, .wav, .txt or .csv", flags.out)
+	return nil, fmt.Errorf("cannot export to %s; choose the extension .png, .pbm, .gif, .wav, .txt or .csv", c.out)
 }
 
-func (f exportFlags) refuseRange() error {
-	if f.frame != lastFrame || f.from != 0 || f.to != lastFrame {
+func (c *exportCommand) refuseRange() error {
+	if c.frame != lastFrame || c.from != 0 || c.to != lastFrame {
 		return errors.New("a script or CSV holds the whole input, so it takes no --frame, --from or --to")
 	}
 	return nil
 }
 
-func (a *app) clipOf(r *replay.Recording, flags exportFlags) (replay.Clip, error) {
-	clip := replay.Clip{Source: r.Golden(), First: flags.from, Last: flags.to}
-	if flags.frame != lastFrame {
-		clip.First, clip.Last = flags.frame, flags.frame
-	} else if flags.to == lastFrame {
+func (c *exportCommand) clipOf(r *replay.Recording) (replay.Clip, error) {
+	clip := replay.Clip{Source: r.Golden(), First: c.from, Last: c.to}
+	if c.frame != lastFrame {
+		clip.First, clip.Last = c.frame, c.frame
+	} else if c.to == lastFrame {
 		clip.Last = r.Frames() - 1
 	}
 	if clip.First < 0 || clip.First > clip.Last || clip.Last >= r.Frames() {
 		return clip, fmt.Errorf("%s has the frames 0 to %d; choose frames among those, in order", r.Name(), r.Frames()-1)
 	}
-	if flags.target == "" && clip.Last < r.Golden().Frames() {
+	if c.Target == "" && clip.Last < r.Golden().Frames() {
 		return clip, nil
 	}
-	m, err := a.opener(flags.targetFlags)(r.Setup)
+	m, err := c.project.Opener(c.Choice)(r.Setup)
 	if err != nil {
 		return clip, fmt.Errorf("%s: %w", r.Name(), err)
 	}
@@ -137,14 +139,14 @@ func (a *app) clipOf(r *replay.Recording, flags exportFlags) (replay.Clip, error
 	return clip, nil
 }
 
-func writeClip(file *os.File, clip replay.Clip, format string, flags exportFlags) error {
+func (c *exportCommand) writeClip(file *os.File, clip replay.Clip, format string) error {
 	switch {
 	case format == ".gif":
-		return clip.WriteGIF(file, flags.scale)
+		return clip.WriteGIF(file, c.scale)
 	case format == ".wav":
 		return clip.WriteWAV(file)
-	case flags.sheet > 0:
-		sheet, err := clip.Sheet(flags.sheet, flags.scale)
+	case c.sheet > 0:
+		sheet, err := clip.Sheet(c.sheet, c.scale)
 		if err != nil {
 			return err
 		}
@@ -157,7 +159,7 @@ func writeClip(file *os.File, clip replay.Clip, format string, flags exportFlags
 	if format == ".pbm" {
 		return replay.WritePBM(file, picture)
 	}
-	return png.Encode(file, render.Enlarge(picture, image.Rect(0, 0, picture.Width, picture.Height), flags.scale))
+	return png.Encode(file, render.Enlarge(picture, image.Rect(0, 0, picture.Width, picture.Height), c.scale))
 }
 
 func lastPicture(clip replay.Clip) (core.Picture, error) {

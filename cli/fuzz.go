@@ -5,17 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
-	"os/signal"
 	"runtime/debug"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/vblank/vblank/cli/internal/console"
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/corpus"
 	"github.com/vblank/vblank/fuzz"
+	"github.com/vblank/vblank/project"
 )
 
 const (
@@ -25,15 +24,12 @@ const (
 	programMB = 48
 )
 
-func (a *app) fuzzCommands() []*cobra.Command {
-	return []*cobra.Command{a.fuzzCommand(), a.shrinkCommand(), a.compareCommand()}
-}
-
-type fuzzFlags struct {
+type fuzzCommand struct {
+	*app
 	startFlags
 	againstFlags
 	summaryFlags
-	options  fuzz.Options
+	search   fuzz.Options
 	shard    shardFlag
 	report   reportFlag
 	corpus   []string
@@ -41,8 +37,8 @@ type fuzzFlags struct {
 	memoryMB int64
 }
 
-func (a *app) fuzzCommand() *cobra.Command {
-	var flags fuzzFlags
+func newFuzzCommand(a *app) *cobra.Command {
+	c := &fuzzCommand{app: a}
 	cmd := &cobra.Command{
 		Use:   "fuzz TARGET --out DIR [--frames N | --time D]",
 		Short: "Search for input that breaks an invariant",
@@ -58,106 +54,112 @@ The same seed, frames and corpus give the same findings with any number of worke
   vblank fuzz old.elf --against new.elf --board hackvision --out out
   vblank fuzz asteroids --shard 1/4 --out shard-1 --json > shard-1.json`,
 		Args:              cobra.MaximumNArgs(1),
-		ValidArgsFunction: a.completeTargets,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := flags.settleLimits(cmd); err != nil {
+		ValidArgsFunction: c.completeTargets,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := c.settleLimits(cmd); err != nil {
 				return err
 			}
-			return a.fuzz(cmd.Context(), optionalArg(args), flags)
+			return c.run(cmd.Context())
 		},
 	}
-	a.addStartFlags(cmd, &flags.startFlags)
-	a.addAgainstFlags(cmd, &flags.againstFlags)
-	addSummaryFlags(cmd, &flags.summaryFlags)
-	addReportFlag(cmd, &flags.report)
-	set, options := cmd.Flags(), &flags.options
+	addStartFlags(cmd, &c.startFlags)
+	c.addAgainstFlags(cmd, &c.againstFlags)
+	addSummaryFlags(cmd, &c.summaryFlags)
+	addReportFlag(cmd, &c.report)
+	set, options := cmd.Flags(), &c.search
 	set.StringVarP(&options.Out, "out", "o", defaultOutDir, "keep findings and seeds in `DIR`")
 	set.Int64Var(&options.Frames, "frames", 0, "stop after exploring `N` frames")
 	set.DurationVar(&options.Time, "time", 0, "stop after this `DURATION` (default 1m, unless --frames is given)")
 	set.BoolVar(&options.StopAtFirst, "first", false, "stop at the first new finding")
-	set.StringArrayVar(&flags.corpus, "corpus", nil, "start from the recordings in `DIR` (default the project's corpus)")
-	set.StringArrayVar(&flags.maximize, "maximize", nil, "try to raise this `EXPRESSION` over the firmware's variables")
+	set.StringArrayVar(&c.corpus, "corpus", nil, "start from the recordings in `DIR` (default the project's corpus)")
+	set.StringArrayVar(&c.maximize, "maximize", nil, "try to raise this `EXPRESSION` over the firmware's variables")
 	set.StringSliceVar(&options.PlayThrough, "play-through", nil, "explore beyond violations of this `INVARIANT`")
 	set.BoolVar(&options.NoPowerCycle, "no-power-cycle", false, "never cycle the power")
 	set.IntVar(&options.Workers, "workers", 0, "explore on `N` cores (default all)")
-	set.Int64Var(&flags.memoryMB, "memory", fuzz.DefaultMemoryBytes>>20, "stay within this many `MB`")
-	set.Var(&flags.shard, "shard", "search with a seed that no other shard has")
+	set.Int64Var(&c.memoryMB, "memory", fuzz.DefaultMemoryBytes>>20, "stay within this many `MB`")
+	set.Var(&c.shard, "shard", "search with a seed that no other shard has")
 	addShrinkFramesFlag(cmd, &options.ShrinkFrames)
 	return cmd
 }
 
-func (f *fuzzFlags) settleLimits(cmd *cobra.Command) error {
+func (c *fuzzCommand) settleLimits(cmd *cobra.Command) error {
 	switch given := cmd.Flags().Changed; {
-	case given("frames") && f.options.Frames < 1, given("time") && f.options.Time <= 0:
+	case given("frames") && c.search.Frames < 1, given("time") && c.search.Time <= 0:
 		return errors.New("--frames and --time must be above 0")
-	case f.memoryMB < minMemoryMB || f.memoryMB > 1<<30:
-		return fmt.Errorf("--memory is %d, but must be in MB, from %d", f.memoryMB, minMemoryMB)
-	case f.options.Out == "":
+	case c.memoryMB < minMemoryMB || c.memoryMB > 1<<30:
+		return fmt.Errorf("--memory is %d, but must be in MB, from %d", c.memoryMB, minMemoryMB)
+	case c.search.Out == "":
 		return errors.New("--out must name a folder")
 	case !given("frames") && !given("time"):
-		f.options.Time = defaultFuzzTime
+		c.search.Time = defaultFuzzTime
 	}
-	f.options.MemoryBytes = (f.memoryMB - programMB) << 20
+	c.search.MemoryBytes = (c.memoryMB - programMB) << 20
 	return nil
 }
 
-func (a *app) fuzz(ctx context.Context, target string, flags fuzzFlags) error {
-	options, err := a.fuzzOptions(target, flags)
+func (c *fuzzCommand) run(ctx context.Context) error {
+	options, err := c.fuzzOptions()
 	if err != nil {
 		return err
 	}
-	report, err := a.newFuzzReport(target, flags, options)
+	report, err := c.newReport(options)
 	if err != nil {
 		return err
 	}
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(options.MemoryBytes))
-	ctx, stop := untilInterrupted(ctx)
+	ctx, stop := console.UntilInterrupted(ctx)
 	defer stop()
 	options.Progress = report.update
 	result, err := fuzz.Run(ctx, options)
-	if report.bar.clear(); err != nil {
+	report.bar.Clear()
+	if err != nil {
 		return err
 	}
 	return report.conclude(result, ctx.Err() != nil)
 }
 
-// untilInterrupted ends a context at the first Ctrl-C, and lets a second end the program.
-func untilInterrupted(ctx context.Context) (context.Context, context.CancelFunc) {
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	context.AfterFunc(ctx, stop)
-	return ctx, stop
-}
-
-func (a *app) fuzzOptions(target string, flags fuzzFlags) (options fuzz.Options, err error) {
-	options = flags.options
-	if options.Setup, err = a.setupOf(target, flags.firmwareFlags); err != nil {
+func (c *fuzzCommand) fuzzOptions() (options fuzz.Options, err error) {
+	options = c.search
+	if options.Setup, err = c.setupOf(c.Choice); err != nil {
 		return options, err
 	}
-	if options.Setup, err = a.applyStartFlags(options.Setup, flags.startFlags); err != nil {
+	if options.Setup, err = c.withStart(options.Setup); err != nil {
 		return options, err
 	}
-	if flags.shard.given() {
-		options.Setup.Seed = options.Setup.Seed*uint64(flags.shard.Count) + uint64(flags.shard.Index-1)
+	if c.shard.given() {
+		options.Setup.Seed = options.Setup.Seed*uint64(c.shard.Count) + uint64(c.shard.Index-1)
 	}
-	emulated := a.isEmulated(options.Setup, flags.againstFlags)
-	if len(flags.maximize) > 0 && !emulated {
-		return options, errors.New("--maximize is for firmware; a game guides the fuzzer with its landmarks")
-	}
-	if options.Corpus, err = a.startingCorpus(flags.corpus, options.Setup); err != nil {
+	if options.Corpus, err = c.startingCorpus(c.corpus, options.Setup); err != nil {
 		return options, err
 	}
-	options.ShrinkFrames = shrinkFrames(options.ShrinkFrames, emulated)
-	open := a.guided(a.open, flags.maximize)
-	options.Open, err = a.pairing(open, open, flags.againstFlags, flags.firmwareFlags)
+	options.ShrinkFrames = shrinkFrames(options.ShrinkFrames, c.isEmulated(options.Setup))
+	options.Open, err = c.pair(c.project, c.project.Open, c.Choice)
+	options.Open = maximizing(options.Open, c.maximize)
 	return options, err
 }
 
+// maximizing has the machines that an opener gives raise the values of expressions.
+func maximizing(open core.Opener, expressions []string) core.Opener {
+	return func(setup core.Setup) (core.Machine, error) {
+		m, err := open(setup)
+		if err != nil {
+			return nil, err
+		}
+		for _, expression := range expressions {
+			if err := core.Maximize(m, expression); err != nil {
+				return nil, fmt.Errorf("--maximize %w", err)
+			}
+		}
+		return m, nil
+	}
+}
+
 // startingCorpus lets the project's corpus be missing, as it is in a new project.
-func (a *app) startingCorpus(roots []string, setup core.Setup) ([]string, error) {
-	if len(roots) == 0 && (a.projectCorpus() == "" || setup.IsFirmware() == a.isGame(a.projectTarget())) {
+func (c *fuzzCommand) startingCorpus(roots []string, setup core.Setup) ([]string, error) {
+	if len(roots) == 0 && (c.project.CorpusPath() == "" || setup.IsFirmware() == project.NamesGame(c.project.TargetPath())) {
 		return nil, nil
 	}
-	paths, err := a.recordingsIn(roots)
+	paths, err := c.recordingsIn(roots)
 	if len(roots) == 0 && (errors.Is(err, fs.ErrNotExist) || errors.Is(err, corpus.ErrEmpty)) {
 		return nil, nil
 	}

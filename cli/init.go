@@ -12,12 +12,18 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/vblank/vblank/cli/internal/console"
 	"github.com/vblank/vblank/cli/internal/scaffold"
+	"github.com/vblank/vblank/firmware"
 	"github.com/vblank/vblank/internal/atomicfile"
+	"github.com/vblank/vblank/project"
 )
 
-func (a *app) initCommand() *cobra.Command {
-	project := scaffold.Project{Version: installableVersion()}
+type initCommand struct{ *app }
+
+func newInitCommand(a *app) *cobra.Command {
+	c := &initCommand{a}
+	plan := scaffold.Project{Version: installableVersion()}
 	cmd := &cobra.Command{
 		Use:   "init [FIRMWARE]",
 		Short: "Write a vblank.toml and a GitHub Actions workflow for a firmware project",
@@ -28,43 +34,43 @@ and need not exist yet. A file that is already there is kept.`,
 		Example: "  vblank init build/game.elf --board hackvision --build 'make game'",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			project.Target = filepath.ToSlash(cmp.Or(optionalArg(args), "game.elf"))
-			project.Board = cmp.Or(project.Board, impliedBoard(project.Target), "hackvision")
-			return a.initProject(project)
+			plan.Target = filepath.ToSlash(cmp.Or(optionalArg(args), "game.elf"))
+			plan.Board = cmp.Or(plan.Board, project.ImpliedBoard(plan.Target), "hackvision")
+			return c.run(plan)
 		},
 	}
-	cmd.Flags().StringVar(&project.Board, "board", "", "the `BOARD` that the firmware runs on (default hackvision, or arduboy for an .arduboy file)")
-	cmd.Flags().StringVar(&project.Build, "build", "make", "the shell `COMMAND` that builds the firmware")
-	_ = cmd.RegisterFlagCompletionFunc("board", a.completeBoards) // fails only on an unknown flag
+	cmd.Flags().StringVar(&plan.Board, "board", "", "the `BOARD` that the firmware runs on (default hackvision, or arduboy for an .arduboy file)")
+	cmd.Flags().StringVar(&plan.Build, "build", "make", "the shell `COMMAND` that builds the firmware")
+	_ = cmd.RegisterFlagCompletionFunc("board", completeBoards) // fails only on an unknown flag
 	return cmd
 }
 
-func (a *app) initProject(project scaffold.Project) error {
+func (c *initCommand) run(plan scaffold.Project) error {
 	var boards []string
-	for _, board := range a.boards() {
+	for _, board := range firmware.Boards() {
 		boards = append(boards, board.Name)
 	}
-	if !slices.Contains(boards, project.Board) {
-		return fmt.Errorf("there is no board %q; choose from %s", project.Board, strings.Join(boards, ", "))
+	if !slices.Contains(boards, plan.Board) {
+		return fmt.Errorf("there is no board %q; choose from %s", plan.Board, strings.Join(boards, ", "))
 	}
-	files, err := scaffold.Files(project)
+	files, err := scaffold.Files(plan)
 	if err != nil {
 		return err
 	}
 	written, kept := []string{}, []string{}
 	for _, file := range files {
 		if _, err := os.Lstat(file.Path); !errors.Is(err, fs.ErrNotExist) {
-			a.say("kept %s, which is already there", file.Path)
+			c.Say("kept %s, which is already there", file.Path)
 			kept = append(kept, file.Path)
 			continue
 		}
 		if err := atomicfile.WriteBytes(file.Path, file.Content); err != nil {
 			return err
 		}
-		a.say("wrote %s", file.Path)
+		c.Say("wrote %s", file.Path)
 		written = append(written, file.Path)
 	}
-	a.say("Next, build %s for %s and record some play: %s", project.Target, project.Board, a.commandLine("play", "-o", "first.vbr"))
-	a.say("Then start the corpus, which the workflow needs: %s", a.commandLine("corpus", "add", "first.vbr"))
-	return a.finish(map[string]any{"written": written, "kept": kept}, exitOK)
+	c.Say("Next, build %s for %s and record some play: %s", plan.Target, plan.Board, c.CommandLine("play", "-o", "first.vbr"))
+	c.Say("Then start the corpus, which the workflow needs: %s", c.CommandLine("corpus", "add", "first.vbr"))
+	return c.Finish(map[string]any{"written": written, "kept": kept}, console.OK)
 }

@@ -7,56 +7,62 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/vblank/vblank/cli/internal/console"
 	"github.com/vblank/vblank/core"
+	"github.com/vblank/vblank/firmware"
 )
 
-func (a *app) listCommand() *cobra.Command {
+type listCommand struct{ *app }
+
+func newListCommand(a *app) *cobra.Command {
+	c := &listCommand{a}
 	return &cobra.Command{
 		Use:               "list [NAME]",
 		Short:             "List games and boards, with their inputs, variants and invariants",
 		Example:           "  vblank list\n  vblank list breakout",
 		Args:              cobra.MaximumNArgs(1),
-		ValidArgsFunction: a.completeTargets,
-		RunE:              func(_ *cobra.Command, args []string) error { return a.list(optionalArg(args)) },
+		ValidArgsFunction: c.completeTargets,
+		RunE:              func(_ *cobra.Command, args []string) error { return c.run(optionalArg(args)) },
 	}
 }
 
-func (a *app) list(name string) error {
+func (c *listCommand) run(name string) error {
 	var games []*core.Spec
-	for _, game := range a.Games {
+	for _, game := range c.options.Games {
 		games = append(games, game.Spec())
 	}
 	var names []string
 	choose := func(specs []*core.Spec, kind string) []core.Spec {
 		chosen := []core.Spec{}
 		for _, spec := range specs {
-			if names = append(names, spec.Name); name == "" || name == spec.Name {
+			names = append(names, spec.Name)
+			if name == "" || name == spec.Name {
 				chosen = append(chosen, completed(*spec))
-				a.describe(&chosen[len(chosen)-1], kind, name != "")
+				c.describe(&chosen[len(chosen)-1], kind, name != "")
 			}
 		}
 		return chosen
 	}
-	listed := map[string][]core.Spec{"games": choose(games, "game"), "boards": choose(a.boards(), "board")}
+	listed := map[string][]core.Spec{"games": choose(games, "game"), "boards": choose(firmware.Boards(), "board")}
 	if name == "" {
-		a.say("For what each name means: %s NAME", a.commandLine("list"))
+		c.Say("For what each name means: %s NAME", c.CommandLine("list"))
 	} else if !slices.Contains(names, name) {
 		return fmt.Errorf("there is no game or board %q; choose from %s", name, strings.Join(names, ", "))
 	}
-	return a.finish(listed, exitOK)
+	return c.Finish(listed, console.OK)
 }
 
 // completed adds the bot that every target has, and leaves no list null.
 func completed(spec core.Spec) core.Spec {
 	spec.Bots = slices.Concat(spec.Bots, []core.Label{{Name: core.RandomBot, About: "holds buttons and sensor positions for a random while"}})
-	spec.Buttons, spec.Sensors = orEmpty(spec.Buttons), orEmpty(spec.Sensors)
-	spec.Options, spec.Variants = orEmpty(spec.Options), orEmpty(spec.Variants)
-	spec.Invariants, spec.Goals = orEmpty(spec.Invariants), orEmpty(spec.Goals)
+	spec.Buttons, spec.Sensors = console.OrEmpty(spec.Buttons), console.OrEmpty(spec.Sensors)
+	spec.Options, spec.Variants = console.OrEmpty(spec.Options), console.OrEmpty(spec.Variants)
+	spec.Invariants, spec.Goals = console.OrEmpty(spec.Invariants), console.OrEmpty(spec.Goals)
 	return spec
 }
 
-func (a *app) describe(spec *core.Spec, kind string, inFull bool) {
-	a.say("%s (%s): %s", spec.Name, kind, spec.About)
+func (c *listCommand) describe(spec *core.Spec, kind string, inFull bool) {
+	c.Say("%s (%s): %s", spec.Name, kind, spec.About)
 	inputs := slices.Clone(spec.Buttons)
 	for _, sensor := range spec.Sensors {
 		inputs = append(inputs, fmt.Sprintf("adc%d (%s)", sensor.Channel, sensor.Name))
@@ -78,6 +84,6 @@ func (a *app) describe(spec *core.Spec, kind string, inFull bool) {
 	if inFull {
 		section("goals", spec.Goals)
 	}
-	a.sayTable(rows)
-	a.say("")
+	c.SayTable(rows)
+	c.Say("")
 }

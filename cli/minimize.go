@@ -8,15 +8,21 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/vblank/vblank/cli/internal/console"
 	"github.com/vblank/vblank/fuzz"
 )
 
 // asideDir is hidden, so it is no part of the corpus that holds it.
 const asideDir = ".redundant"
 
-func (a *app) fuzzCorpusCommands() []*cobra.Command {
-	var flags targetFlags
-	var dryRun bool
+type minimizeCommand struct {
+	*app
+	targetFlags
+	dryRun bool
+}
+
+func newMinimizeCommand(a *app) *cobra.Command {
+	c := &minimizeCommand{app: a}
 	cmd := &cobra.Command{
 		Use:   "minimize DIR",
 		Short: "Set aside the recordings that reach nothing new",
@@ -27,38 +33,38 @@ Recordings with a violation, a known failure or a note always stay. The others
 move to a folder ` + asideDir + ` beside them, for you to delete.`,
 		Example: "  vblank corpus minimize corpus --dry-run\n  vblank corpus minimize out/corpus --target game.elf",
 		Args:    cobra.MaximumNArgs(1),
-		RunE:    func(_ *cobra.Command, args []string) error { return a.minimize(args, flags, dryRun) },
+		RunE:    func(_ *cobra.Command, args []string) error { return c.run(args) },
 	}
-	flags.preferProject = true
-	a.addTargetFlags(cmd, &flags)
-	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "list the redundant recordings and move nothing")
-	return []*cobra.Command{cmd}
+	c.PreferProject = true
+	c.addTargetFlags(cmd, &c.targetFlags)
+	cmd.Flags().BoolVar(&c.dryRun, "dry-run", false, "list the redundant recordings and move nothing")
+	return cmd
 }
 
-func (a *app) minimize(roots []string, flags targetFlags, dryRun bool) error {
-	paths, err := a.recordingsIn(roots)
+func (c *minimizeCommand) run(roots []string) error {
+	paths, err := c.recordingsIn(roots)
 	if err != nil {
 		return err
 	}
-	problems := problems{app: a}
-	redundant, err := fuzz.Minimize(paths, a.guided(a.opener(flags), nil))
+	problems := problems{app: c.app}
+	redundant, err := fuzz.Minimize(paths, c.project.Opener(c.Choice))
 	problems.note(err)
-	if !dryRun {
+	if !c.dryRun {
 		redundant = slices.DeleteFunc(redundant, func(path string) bool { return problems.note(setAside(path)) })
 	}
 	for _, path := range redundant {
-		a.say("redundant %s", path)
+		c.Say("redundant %s", path)
 	}
 	kept := slices.DeleteFunc(paths, func(path string) bool {
 		_, found := slices.BinarySearch(redundant, path)
 		return found
 	})
-	if dryRun || len(redundant) == 0 {
-		a.say("%d needed, %d redundant; nothing was moved", len(kept), len(redundant))
+	if c.dryRun || len(redundant) == 0 {
+		c.Say("%d needed, %d redundant; nothing was moved", len(kept), len(redundant))
 	} else {
-		a.say("%d kept, %d moved to %s", len(kept), len(redundant), asideDir)
+		c.Say("%d kept, %d moved to %s", len(kept), len(redundant), asideDir)
 	}
-	return problems.finish(map[string]any{"kept": kept, "redundant": orEmpty(redundant)})
+	return problems.finish(map[string]any{"kept": kept, "redundant": console.OrEmpty(redundant)})
 }
 
 // setAside never replaces a file that was set aside before.

@@ -13,20 +13,22 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/zeebo/xxh3"
 
+	"github.com/vblank/vblank/cli/internal/console"
 	"github.com/vblank/vblank/cli/internal/viewer"
 	"github.com/vblank/vblank/cli/internal/viewer/tape"
 	"github.com/vblank/vblank/internal/atomicfile"
 )
 
-type playFlags struct {
+type playCommand struct {
+	*app
 	startFlags
 	browserFlags
 	out   string
 	fresh bool
 }
 
-func (a *app) playCommand() *cobra.Command {
-	var flags playFlags
+func newPlayCommand(a *app) *cobra.Command {
+	c := &playCommand{app: a}
 	cmd := &cobra.Command{
 		Use:   "play TARGET [-o FILE]",
 		Short: "Play in the browser, and record it",
@@ -37,55 +39,56 @@ The seed is random unless --seed gives one. The EEPROM, and so the high scores,
 carry over from the last play; the recording holds what it started with.`,
 		Example:           "  vblank play asteroids\n  vblank play game.elf --board hackvision -o bug.vbr",
 		Args:              cobra.MaximumNArgs(1),
-		ValidArgsFunction: a.completeTargets,
-		RunE:              func(cmd *cobra.Command, args []string) error { return a.play(cmd.Context(), optionalArg(args), flags) },
+		ValidArgsFunction: c.completeTargets,
+		RunE:              func(cmd *cobra.Command, _ []string) error { return c.run(cmd.Context()) },
 	}
-	a.addStartFlags(cmd, &flags.startFlags)
-	addBrowserFlags(cmd, &flags.browserFlags)
-	cmd.Flags().StringVarP(&flags.out, "out", "o", "", "write the recording to `FILE`")
-	cmd.Flags().BoolVar(&flags.fresh, "fresh", false, "neither load nor keep the EEPROM of other plays")
+	addStartFlags(cmd, &c.startFlags)
+	addBrowserFlags(cmd, &c.browserFlags)
+	cmd.Flags().StringVarP(&c.out, "out", "o", "", "write the recording to `FILE`")
+	cmd.Flags().BoolVar(&c.fresh, "fresh", false, "neither load nor keep the EEPROM of other plays")
 	cmd.Flags().Lookup("eeprom").Usage = "start with the EEPROM image in `FILE`; implies --fresh"
 	return cmd
 }
 
-func (a *app) play(ctx context.Context, target string, flags playFlags) error {
-	game, err := a.prepareGame(cmp.Or(target, a.projectTarget()), flags)
+func (c *playCommand) run(ctx context.Context) error {
+	game, err := c.prepareGame(cmp.Or(c.Target, c.project.TargetPath()))
 	if err != nil {
 		return err
 	}
-	ctx, stop := untilInterrupted(ctx)
+	ctx, stop := console.UntilInterrupted(ctx)
 	defer stop()
-	outcome, err := viewer.Play(ctx, a.viewerConfig(flags.browserFlags, a.open), game)
+	outcome, err := viewer.Play(ctx, c.viewerConfig(c.browserFlags, c.project.Open), game)
 	if err != nil {
 		return err
 	}
 	var saved tape.Saved
 	if len(outcome.Saved) == 0 {
-		a.say("nothing was played, so nothing was written")
+		c.Say("nothing was played, so nothing was written")
 	} else {
 		saved = outcome.Saved[0]
-		a.saySaved(saved)
+		c.saySaved(saved)
 	}
-	saved.Violations = orEmpty(saved.Violations)
-	return a.finish(saved, foundIf(len(saved.Violations) > 0))
+	saved.Violations = console.OrEmpty(saved.Violations)
+	return c.Finish(saved, console.FoundIf(len(saved.Violations) > 0))
 }
 
-func (a *app) prepareGame(target string, flags playFlags) (game viewer.Game, err error) {
-	game.Path = flags.out
-	if err := refuseToOverwrite(flags.out, target, flags.eeprom); err != nil {
+func (c *playCommand) prepareGame(target string) (game viewer.Game, err error) {
+	game.Path = c.out
+	if err := refuseToOverwrite(c.out, target, c.eeprom); err != nil {
 		return game, err
 	}
-	if game.Setup, err = a.setupOf(target, flags.firmwareFlags); err != nil {
+	if game.Setup, err = c.setupOf(c.Choice); err != nil {
 		return game, err
 	}
+	c.warnOfIdleFlags(game.Setup, c.Choice)
 	game.Setup.Seed = uint64(rand.Uint32())
-	if game.Setup, err = a.applyStartFlags(game.Setup, flags.startFlags); err != nil || flags.fresh || flags.eeprom != "" {
+	if game.Setup, err = c.withStart(game.Setup); err != nil || c.fresh || c.eeprom != "" {
 		return game, err
 	}
-	if _, err := a.open(game.Setup); err != nil { // before the kept EEPROM can take the blame
+	if _, err := c.project.Open(game.Setup); err != nil { // before the kept EEPROM can take the blame
 		return game, err
 	}
-	if err := a.carryEEPROM(&game, target); err != nil {
+	if err := c.carryEEPROM(&game, target); err != nil {
 		return game, fmt.Errorf("cannot carry the EEPROM over from the last play (--fresh does without): %w", err)
 	}
 	return game, nil
@@ -93,7 +96,7 @@ func (a *app) prepareGame(target string, flags playFlags) (game viewer.Game, err
 
 // carryEEPROM starts a game with the EEPROM that its last play left, and has it
 // keep its own. Firmware is known by its path, so that a rebuild keeps its scores.
-func (a *app) carryEEPROM(game *viewer.Game, target string) error {
+func (c *playCommand) carryEEPROM(game *viewer.Game, target string) error {
 	dir, err := os.UserConfigDir()
 	if err != nil {
 		return err
@@ -106,7 +109,7 @@ func (a *app) carryEEPROM(game *viewer.Game, target string) error {
 		}
 		identity += " " + absolute
 	}
-	path := filepath.Join(dir, a.Name, "eeprom", fmt.Sprintf("%s-%08x.bin", game.Setup.Target, uint32(xxh3.HashString(identity))))
+	path := filepath.Join(dir, c.Name, "eeprom", fmt.Sprintf("%s-%08x.bin", game.Setup.Target, uint32(xxh3.HashString(identity))))
 	game.KeepEEPROM = func(eeprom []byte) error { return atomicfile.WriteBytes(path, eeprom) }
 
 	kept, err := os.ReadFile(path)
@@ -117,7 +120,7 @@ func (a *app) carryEEPROM(game *viewer.Game, target string) error {
 		return err
 	}
 	game.Setup.EEPROM = kept
-	if _, err := a.open(game.Setup); err != nil {
+	if _, err := c.project.Open(game.Setup); err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	return nil

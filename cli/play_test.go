@@ -53,7 +53,7 @@ func playDot(t *testing.T, frames int, flags ...string) replay.Header {
 			send(`{"do": "finish"}`)
 		}
 	}
-	require.Equal(t, exitOK, <-exit, stdout.String())
+	require.Equal(t, 0, <-exit, stdout.String())
 
 	var saved tape.Saved
 	require.NoError(t, json.Unmarshal(stdout.Bytes(), &saved))
@@ -76,7 +76,7 @@ func TestScoresCarryOverBetweenPlaysButNotIntoReplays(t *testing.T) {
 	assert.EqualValues(t, 9, fresh.Setup.Seed)
 
 	var stdout bytes.Buffer
-	assert.Equal(t, exitOK, Run(dotOptions, []string{"verify", "."}, &stdout, io.Discard))
+	assert.Equal(t, 0, Run(dotOptions, []string{"verify", "."}, &stdout, io.Discard))
 	assert.Contains(t, stdout.String(), "3 passed", "each play has a file of its own")
 	assert.Equal(t, []byte{5}, playDot(t, 1).Setup.EEPROM, "neither a fresh play nor a replay keeps its EEPROM")
 }
@@ -92,6 +92,6 @@ func TestKeptScoresThatNoLongerFitAreNamed(t *testing.T) {
 	require.NoError(t, os.WriteFile(kept[0], []byte("too long"), 0o666))
 
 	var stderr bytes.Buffer
-	assert.Equal(t, exitBadInput, Run(dotOptions, []string{"play", "dot"}, io.Discard, &stderr))
+	assert.Equal(t, 2, Run(dotOptions, []string{"play", "dot"}, io.Discard, &stderr))
 	assert.Contains(t, stderr.String(), "--fresh does without): "+kept[0])
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/vblank/vblank/cli/internal/console"
 	"github.com/vblank/vblank/cli/internal/report"
 	"github.com/vblank/vblank/cli/internal/summary"
 	"github.com/vblank/vblank/core"
@@ -25,14 +26,15 @@ type playJSON struct {
 	Picture         string           `json:"picture,omitempty"`
 }
 
-type replayFlags struct {
+type replayCommand struct {
+	*app
 	checkFlags
 	recover bool
 	save    string
 }
 
-func (a *app) replayCommand() *cobra.Command {
-	var flags replayFlags
+func newReplayCommand(a *app) *cobra.Command {
+	c := &replayCommand{app: a}
 	cmd := &cobra.Command{
 		Use:   "replay FILE",
 		Short: "Replay a recording, compare its frames and check the invariants",
@@ -43,92 +45,92 @@ is gone, or lies beyond where the replay diverged.`,
 		Example:           "  vblank replay bug.vbr\n  vblank replay bug.vbr --target build/game.elf\n  vblank replay --recover cut.vbr --save whole.vbr",
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: completeRecordings,
-		RunE:              func(_ *cobra.Command, args []string) error { return a.replay(args[0], flags) },
+		RunE:              func(_ *cobra.Command, args []string) error { return c.run(args[0]) },
 	}
-	a.addCheckFlags(cmd, &flags.checkFlags)
-	cmd.Flags().BoolVar(&flags.recover, "recover", false, "play the whole chunks of a cut or damaged file")
-	cmd.Flags().StringVar(&flags.save, "save", "", "also save what was read as a finished recording in `FILE`")
+	c.addCheckFlags(cmd, &c.checkFlags)
+	cmd.Flags().BoolVar(&c.recover, "recover", false, "play the whole chunks of a cut or damaged file")
+	cmd.Flags().StringVar(&c.save, "save", "", "also save what was read as a finished recording in `FILE`")
 	return cmd
 }
 
-func (a *app) replay(path string, flags replayFlags) error {
+func (c *replayCommand) run(path string) error {
 	open := replay.Open
-	if flags.recover {
+	if c.recover {
 		open = replay.Recover
 	}
 	r, err := open(path)
 	if err != nil {
 		return err
 	}
-	err = a.replayOpened(r, flags)
+	err = c.replayOpened(r)
 	return errors.Join(err, r.Close())
 }
 
-func (a *app) replayOpened(r *replay.Recording, flags replayFlags) error {
-	if err := refuseToOverwrite(string(flags.report), r.Name()); err != nil {
+func (c *replayCommand) replayOpened(r *replay.Recording) error {
+	if err := refuseToOverwrite(string(c.report), r.Name()); err != nil {
 		return err
 	}
-	if flags.save != "" {
-		if err := saveCopy(r, flags.save); err != nil {
+	if c.save != "" {
+		if err := saveCopy(r, c.save); err != nil {
 			return err
 		}
 	}
-	result := golden.Compare(r, a.opener(flags.targetFlags))
+	result := golden.Compare(r, c.project.Opener(c.Choice))
 	if result.Err != nil {
 		return result.Err
 	}
 	if r.Loss != nil {
-		result.Remarks = slices.Insert(result.Remarks, 0, "recovered "+count(r.Frames(), "frame")+"; "+r.Loss.Error())
+		result.Remarks = slices.Insert(result.Remarks, 0, "recovered "+console.Count(r.Frames(), "frame")+"; "+r.Loss.Error())
 	}
 	// A replay shows what happens, so here a known failure is a failure too.
 	result.KnownFailures = nil
-	c := a.caseOf(result, flags.checkFlags)
-	a.sayReplay(result, r.Notes, c.Failures)
-	if c.Picture != "" {
-		a.say("picture: %s", c.Picture)
+	verdict := c.caseOf(result, c.checkFlags)
+	c.sayReplay(result, r.Notes, verdict.Failures)
+	if verdict.Picture != "" {
+		c.Say("picture: %s", verdict.Picture)
 	}
-	if err := a.writeReport(flags.report, a.replayReport(result, c, flags.targetFlags)); err != nil {
+	if err := c.writeReport(c.report, c.replayReport(result, verdict, c.targetFlags)); err != nil {
 		return err
 	}
-	return a.finish(playJSON{
-		Frames: c.Frames, FirstDifference: c.FirstDifference, Violations: c.Violations, Recorded: result.Recorded,
-		Remarks: result.Remarks, Notes: r.Notes, Goals: result.Goals, Picture: c.Picture,
-	}, foundIf(len(c.Failures) > 0))
+	return c.Finish(playJSON{
+		Frames: verdict.Frames, FirstDifference: verdict.FirstDifference, Violations: verdict.Violations, Recorded: result.Recorded,
+		Remarks: result.Remarks, Notes: r.Notes, Goals: result.Goals, Picture: verdict.Picture,
+	}, console.FoundIf(len(verdict.Failures) > 0))
 }
 
-func (a *app) sayReplay(result *golden.Result, notes []replay.Note, failures []string) {
+func (c *replayCommand) sayReplay(result *golden.Result, notes []replay.Note, failures []string) {
 	for _, remark := range result.Remarks {
-		a.say("%s", remark)
+		c.Say("%s", remark)
 	}
-	a.say("replayed %s of %s", count(result.Frames, "frame"), result.Target)
+	c.Say("replayed %s of %s", console.Count(result.Frames, "frame"), result.Target)
 	for _, note := range notes {
-		a.say("note at frame %d: %s", note.Frame, note.Text)
+		c.Say("note at frame %d: %s", note.Frame, note.Text)
 	}
 	switch {
 	case result.ComparedFrames == 0:
-		a.say("there are no golden frames to compare with")
+		c.Say("there are no golden frames to compare with")
 	case result.Difference == nil && result.ComparedFrames < result.Frames:
-		a.say("the first %s match; the rest have no golden frame", count(result.ComparedFrames, "frame"))
+		c.Say("the first %s match; the rest have no golden frame", console.Count(result.ComparedFrames, "frame"))
 	case result.Difference == nil:
-		a.say("every frame matches")
+		c.Say("every frame matches")
 	}
 	if len(result.Violations) == 0 {
-		a.say("every invariant holds")
+		c.Say("every invariant holds")
 	}
 	for _, failure := range failures {
-		a.say("%s", failure)
+		c.Say("%s", failure)
 	}
 	for _, outcome := range result.Recorded {
-		a.say("%s", outcome)
+		c.Say("%s", outcome)
 	}
 }
 
-func (a *app) replayReport(result *golden.Result, c summary.Case, flags targetFlags) report.Report {
+func (c *replayCommand) replayReport(result *golden.Result, verdict summary.Case, flags targetFlags) report.Report {
 	page := report.Report{
-		Title:  a.commandLine("replay", result.Path),
-		Totals: count(result.Frames, "frame") + " of " + result.Target + ": " + string(c.Status),
+		Title:  c.CommandLine("replay", result.Path),
+		Totals: console.Count(result.Frames, "frame") + " of " + result.Target + ": " + string(verdict.Status),
 		Cases: []report.Case{{
-			Case: c, Open: a.opener(flags),
+			Case: verdict, Open: c.project.Opener(c.Choice),
 			Recording: func() (*replay.Recording, error) { return replay.Recover(result.Path) },
 		}},
 	}

@@ -21,6 +21,6 @@ func (a *app) writeReport(path reportFlag, r report.Report) error {
 	if err := r.Write(string(path)); err != nil {
 		return err
 	}
-	a.say("report: %s", path)
+	a.Say("report: %s", path)
 	return nil
 }

@@ -8,13 +8,15 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/vblank/vblank/cli/internal/console"
 	"github.com/vblank/vblank/core"
 )
 
 // maxRunSeconds is a day.
 const maxRunSeconds = 24 * 60 * 60
 
-type runFlags struct {
+type runCommand struct {
+	*app
 	startFlags
 	seconds float64
 }
@@ -26,8 +28,8 @@ type runJSON struct {
 	Violations []core.Violation `json:"violations"`
 }
 
-func (a *app) runCommand() *cobra.Command {
-	var flags runFlags
+func newRunCommand(a *app) *cobra.Command {
+	c := &runCommand{app: a}
 	cmd := &cobra.Command{
 		Use:   "run FIRMWARE --board BOARD --seconds S",
 		Short: "Run firmware bare, and print its serial output",
@@ -38,44 +40,44 @@ chip. The run ends early if the firmware sleeps with interrupts off, or returns
 from main. A fault of the chip goes to stderr and makes the exit code 1.`,
 		Example: "  vblank run tests.elf --board hackvision --seconds 5",
 		Args:    cobra.MaximumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.runBare(cmd.Context(), optionalArg(args), flags)
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return c.run(cmd.Context())
 		},
 	}
-	a.addStartFlags(cmd, &flags.startFlags)
-	cmd.Flags().Float64Var(&flags.seconds, "seconds", 10, "stop after `S` seconds of the chip's time")
+	addStartFlags(cmd, &c.startFlags)
+	cmd.Flags().Float64Var(&c.seconds, "seconds", 10, "stop after `S` seconds of the chip's time")
 	return cmd
 }
 
-func (a *app) runBare(ctx context.Context, target string, flags runFlags) error {
-	if inRange := flags.seconds > 0 && flags.seconds <= maxRunSeconds; !inRange {
-		return fmt.Errorf("--seconds is %v, but must be above 0 and at most %d", flags.seconds, maxRunSeconds)
+func (c *runCommand) run(ctx context.Context) error {
+	if inRange := c.seconds > 0 && c.seconds <= maxRunSeconds; !inRange {
+		return fmt.Errorf("--seconds is %v, but must be above 0 and at most %d", c.seconds, maxRunSeconds)
 	}
-	setup, err := a.setupOf(target, flags.firmwareFlags)
+	setup, err := c.setupOf(c.Choice)
 	if err != nil {
 		return err
 	}
 	if !setup.IsFirmware() {
 		return fmt.Errorf("run takes a firmware file, and %s is not one", setup.Target)
 	}
-	if setup, err = a.applyStartFlags(setup, flags.startFlags); err != nil {
+	if setup, err = c.withStart(setup); err != nil {
 		return err
 	}
-	m, err := a.newFirmware(setup)
+	m, err := c.project.OpenFirmware(setup)
 	if err != nil {
 		return err
 	}
 	var kept strings.Builder
 	var serial io.Writer = &kept
-	if !a.json {
-		serial = a.stdout
+	if !c.JSON {
+		serial = c.Stdout
 	}
-	result, err := m.Run(ctx, uint64(flags.seconds*core.ClockHz), serial)
+	result, err := m.Run(ctx, uint64(c.seconds*core.ClockHz), serial)
 	if err != nil {
 		return err
 	}
 	for _, v := range result.Violations {
-		a.warn("%s: %s", v.Name, v.Message)
+		c.Warn("%s: %s", v.Name, v.Message)
 	}
-	return a.finish(runJSON{result.Cycles, result.Halted, kept.String(), orEmpty(result.Violations)}, foundIf(len(result.Violations) > 0))
+	return c.Finish(runJSON{result.Cycles, result.Halted, kept.String(), console.OrEmpty(result.Violations)}, console.FoundIf(len(result.Violations) > 0))
 }

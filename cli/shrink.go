@@ -9,8 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/vblank/vblank/cli/internal/console"
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/fuzz"
+	"github.com/vblank/vblank/project"
 	"github.com/vblank/vblank/replay"
 )
 
@@ -22,8 +24,8 @@ func addShrinkFramesFlag(cmd *cobra.Command, frames *int64) {
 	cmd.Flags().Int64Var(frames, "shrink-frames", 0, usage)
 }
 
-func (a *app) isEmulated(setup core.Setup, flags againstFlags) bool {
-	return setup.IsFirmware() || flags.against != "" && !a.isGame(flags.against)
+func (f againstFlags) isEmulated(setup core.Setup) bool {
+	return setup.IsFirmware() || f.against != "" && !project.NamesGame(f.against)
 }
 
 func shrinkFrames(given int64, emulated bool) int64 {
@@ -33,15 +35,16 @@ func shrinkFrames(given int64, emulated bool) int64 {
 	return cmp.Or(given, fuzz.DefaultShrinkFrames)
 }
 
-type shrinkFlags struct {
+type shrinkCommand struct {
+	*app
 	targetFlags
 	againstFlags
 	out, invariant string
 	budgetFrames   int64
 }
 
-func (a *app) shrinkCommand() *cobra.Command {
-	var flags shrinkFlags
+func newShrinkCommand(a *app) *cobra.Command {
+	c := &shrinkCommand{app: a}
 	cmd := &cobra.Command{
 		Use:   "shrink FILE -o FILE",
 		Short: "Find a shorter, simpler input with the same failure",
@@ -52,22 +55,22 @@ Ctrl-C saves the best so far.`,
 		Example:           "  vblank shrink bug.vbr -o small.vbr\n  vblank shrink bug.vbr --against new.elf -o small.vbr",
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: completeRecordings,
-		RunE:              func(cmd *cobra.Command, args []string) error { return a.shrink(cmd.Context(), args[0], flags) },
+		RunE:              func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args[0]) },
 	}
-	a.addTargetFlags(cmd, &flags.targetFlags)
-	a.addAgainstFlags(cmd, &flags.againstFlags)
-	addShrinkFramesFlag(cmd, &flags.budgetFrames)
-	cmd.Flags().StringVarP(&flags.out, "out", "o", "", "write the result to `FILE`")
-	cmd.Flags().StringVar(&flags.invariant, "invariant", "", "keep the failure of the invariant `NAME`")
+	c.addTargetFlags(cmd, &c.targetFlags)
+	c.addAgainstFlags(cmd, &c.againstFlags)
+	addShrinkFramesFlag(cmd, &c.budgetFrames)
+	cmd.Flags().StringVarP(&c.out, "out", "o", "", "write the result to `FILE`")
+	cmd.Flags().StringVar(&c.invariant, "invariant", "", "keep the failure of the invariant `NAME`")
 	_ = cmd.MarkFlagRequired("out") // fails only on an unknown flag
 	return cmd
 }
 
-func (a *app) shrink(ctx context.Context, path string, flags shrinkFlags) error {
-	if err := refuseToOverwrite(flags.out, path, flags.target, flags.against); err != nil {
+func (c *shrinkCommand) run(ctx context.Context, path string) error {
+	if err := refuseToOverwrite(c.out, path, c.Target, c.against); err != nil {
 		return err
 	}
-	open, err := a.pairing(a.opener(flags.targetFlags), a.open, flags.againstFlags, flags.firmwareFlags)
+	open, err := c.pair(c.project, c.project.Opener(c.Choice), c.Choice)
 	if err != nil {
 		return err
 	}
@@ -76,30 +79,31 @@ func (a *app) shrink(ctx context.Context, path string, flags shrinkFlags) error 
 		return err
 	}
 	powerOn := m.Snapshot(nil)
-	invariant, err := firstFailure(m, long, flags.invariant)
+	invariant, err := firstFailure(m, long, c.invariant)
 	if err = cmp.Or(err, m.Restore(powerOn)); err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 
-	ctx, stop := untilInterrupted(ctx)
+	ctx, stop := console.UntilInterrupted(ctx)
 	defer stop()
-	bar := a.startProgress("shrinking", -1)
-	short, err := fuzz.Shrink(ctx, m, long, invariant, shrinkFrames(flags.budgetFrames, a.isEmulated(m.Setup(), flags.againstFlags)))
-	if bar.clear(); err != nil {
+	bar := c.StartProgress("shrinking", -1)
+	short, err := fuzz.Shrink(ctx, m, long, invariant, shrinkFrames(c.budgetFrames, c.isEmulated(m.Setup())))
+	bar.Clear()
+	if err != nil {
 		return err
 	}
 	if err := m.Restore(powerOn); err != nil {
 		return err
 	}
-	violations, err := replay.Record(flags.out, m, short.Inputs())
+	violations, err := replay.Record(c.out, m, short.Inputs())
 	if err != nil {
 		return err
 	}
-	a.say("shrank %s in %s to %s in %s: %s", count(long.Frames(), "frame"), count(len(long), "run"), count(short.Frames(), "frame"), count(len(short), "run"), flags.out)
+	c.Say("shrank %s in %s to %s in %s: %s", console.Count(long.Frames(), "frame"), console.Count(len(long), "run"), console.Count(short.Frames(), "frame"), console.Count(len(short), "run"), c.out)
 	for _, v := range violations {
-		a.say("%s", v)
+		c.Say("%s", v)
 	}
-	return a.finish(map[string]any{"frames": short.Frames(), "original_frames": long.Frames(), "recording": flags.out, "violations": violations}, exitOK)
+	return c.Finish(map[string]any{"frames": short.Frames(), "original_frames": long.Frames(), "recording": c.out, "violations": violations}, console.OK)
 }
 
 // load returns a recording's machine and its input.

@@ -3,10 +3,10 @@ package cli
 import (
 	"cmp"
 	"errors"
-	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/vblank/vblank/cli/internal/console"
 	"github.com/vblank/vblank/cli/internal/summary"
 	"github.com/vblank/vblank/internal/atomicfile"
 )
@@ -33,30 +33,14 @@ func (f summaryFlags) write(s *summary.Summary) error {
 	return errors.Join(junitErr, markdownErr)
 }
 
-// sayCase prints a case that did not pass, or passed with a known failure or a caveat.
-func (a *app) sayCase(c summary.Case) {
-	switch {
-	case c.Status != summary.Passed:
-		a.say("%s %s", strings.ToUpper(strings.TrimSuffix(string(c.Status), "ed")), c.Name)
-		for _, line := range c.Details() {
-			a.say("    %s", line)
-		}
-	case len(c.Violations) > 0:
-		a.say("known %s: %s", c.Name, c.Violations[0])
-	}
-	if c.Caveat != "" {
-		a.say("note %s: %s", c.Name, c.Caveat)
-	}
-}
-
 // conclude writes a summary's files, prints its totals and gives its exit code.
-func (a *app) conclude(s *summary.Summary, flags summaryFlags) error {
-	if err := flags.write(s); err != nil {
+func (f summaryFlags) conclude(out *console.Console, s *summary.Summary) error {
+	if err := f.write(s); err != nil {
 		return err
 	}
-	a.say("%s", s.Totals())
+	out.Say("%s", s.Totals())
 	if s.Errors > 0 {
-		return a.finish(s, exitBadInput)
+		return out.Finish(s, console.BadInput)
 	}
-	return a.finish(s, foundIf(s.Failed > 0))
+	return out.Finish(s, console.FoundIf(s.Failed > 0))
 }

@@ -9,20 +9,22 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/zeebo/xxh3"
 
+	"github.com/vblank/vblank/cli/internal/console"
 	"github.com/vblank/vblank/cli/internal/report"
 	"github.com/vblank/vblank/cli/internal/summary"
 	"github.com/vblank/vblank/golden"
 )
 
-type verifyFlags struct {
+type verifyCommand struct {
+	*app
 	checkFlags
 	summaryFlags
 	shard   shardFlag
 	workers int
 }
 
-func (a *app) verifyCommand() *cobra.Command {
-	var flags verifyFlags
+func newVerifyCommand(a *app) *cobra.Command {
+	c := &verifyCommand{app: a}
 	cmd := &cobra.Command{
 		Use:   "verify DIR...",
 		Short: "Replay every recording of a corpus, in parallel",
@@ -34,55 +36,55 @@ A file that cannot be read stops no other, and makes the exit code 2.`,
 		Example:           "  vblank verify corpus\n  vblank verify corpus --target build/game.elf --junit verify.xml\n  vblank verify corpus --shard 1/4 --json > shard-1.json",
 		ValidArgsFunction: completeRecordings,
 		RunE: func(_ *cobra.Command, args []string) error {
-			s, err := a.verify(args, flags)
+			s, err := c.run(args)
 			if err != nil {
 				return err
 			}
-			title := a.commandLine(append([]string{"verify"}, args...)...)
-			if err := a.writeReport(flags.report, report.Of(title, s, a.opener(flags.targetFlags))); err != nil {
+			title := c.CommandLine(append([]string{"verify"}, args...)...)
+			if err := c.writeReport(c.report, report.Of(title, s, c.project.Opener(c.Choice))); err != nil {
 				return err
 			}
-			return a.conclude(s, flags.summaryFlags)
+			return c.conclude(c.Console, s)
 		},
 	}
-	flags.preferProject = true
-	a.addCheckFlags(cmd, &flags.checkFlags)
-	addSummaryFlags(cmd, &flags.summaryFlags)
-	cmd.Flags().Var(&flags.shard, "shard", "verify only this part of the corpus")
-	cmd.Flags().IntVar(&flags.workers, "workers", 0, "replay `N` recordings at once (default one a core)")
+	c.PreferProject = true
+	c.addCheckFlags(cmd, &c.checkFlags)
+	addSummaryFlags(cmd, &c.summaryFlags)
+	cmd.Flags().Var(&c.shard, "shard", "verify only this part of the corpus")
+	cmd.Flags().IntVar(&c.workers, "workers", 0, "replay `N` recordings at once (default one a core)")
 	return cmd
 }
 
-func (a *app) verify(roots []string, flags verifyFlags) (*summary.Summary, error) {
-	paths, err := a.recordingsIn(roots)
+func (c *verifyCommand) run(roots []string) (*summary.Summary, error) {
+	paths, err := c.recordingsIn(roots)
 	if err != nil {
 		return nil, err
 	}
-	// In "--report a.vbr b.vbr" the name of the report has been forgotten.
-	for _, out := range []string{string(flags.report), flags.junit, flags.markdown} {
+	// In "--report c.vbr b.vbr" the name of the report has been forgotten.
+	for _, out := range []string{string(c.report), c.junit, c.markdown} {
 		if hasExtension(out, ".vbr") {
 			return nil, fmt.Errorf("%s is the name of a recording; write the report to another file", out)
 		}
 	}
 	s := &summary.Summary{Command: "verify", Cases: []summary.Case{}}
-	if flags.shard.given() {
-		if s.Shards, err = a.shardsOf(flags.shard, flags.targetFlags, describeVerifyJob(paths, flags.maxCycles)); err != nil {
+	if c.shard.given() {
+		if s.Shards, err = c.shardsOf(c.shard, c.Target, describeVerifyJob(paths, c.maxCycles)); err != nil {
 			return nil, err
 		}
-		paths = slices.DeleteFunc(paths, func(path string) bool { return !flags.shard.Holds(path) })
+		paths = slices.DeleteFunc(paths, func(path string) bool { return !c.shard.Holds(path) })
 	}
 
-	bar := a.startProgress("verifying", int64(len(paths)))
-	defer bar.clear()
-	for result := range golden.Verify(paths, a.opener(flags.targetFlags), flags.workers) {
-		bar.clear()
-		c := a.caseOf(result, flags.checkFlags)
-		if missing := result.Frames - result.ComparedFrames; missing > 0 && c.Status == summary.Passed {
-			c.Caveat = fmt.Sprintf("only invariants were checked in %s without a golden one", count(missing, "frame"))
+	bar := c.StartProgress("verifying", int64(len(paths)))
+	defer bar.Clear()
+	for result := range golden.Verify(paths, c.project.Opener(c.Choice), c.workers) {
+		bar.Clear()
+		verdict := c.caseOf(result, c.checkFlags)
+		if missing := result.Frames - result.ComparedFrames; missing > 0 && verdict.Status == summary.Passed {
+			verdict.Caveat = fmt.Sprintf("only invariants were checked in %s without a golden one", console.Count(missing, "frame"))
 		}
-		s.Add(c)
-		a.sayCase(c)
-		bar.set(int64(len(s.Cases)))
+		s.Add(verdict)
+		verdict.Say(c.Console)
+		bar.Set(int64(len(s.Cases)))
 	}
 	return s, nil
 }
@@ -93,5 +95,5 @@ func describeVerifyJob(paths []string, maxCycles int) string {
 		names = append(names, filepath.Base(path))
 	}
 	slices.Sort(names)
-	return fmt.Sprintf("%s (%016x) with --max-cycles %d", count(len(paths), "recording"), xxh3.HashString(strings.Join(names, "/")), maxCycles)
+	return fmt.Sprintf("%s (%016x) with --max-cycles %d", console.Count(len(paths), "recording"), xxh3.HashString(strings.Join(names, "/")), maxCycles)
 }

@@ -6,16 +6,12 @@ import (
 	"runtime"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
+	"github.com/vblank/vblank/cli/internal/console"
 	"github.com/vblank/vblank/cli/internal/viewer"
 	"github.com/vblank/vblank/cli/internal/viewer/tape"
 	"github.com/vblank/vblank/core"
 )
-
-func (a *app) viewerCommands() []*cobra.Command {
-	return []*cobra.Command{a.playCommand(), a.viewCommand()}
-}
 
 // browserFlags say how the page is served.
 type browserFlags struct {
@@ -30,13 +26,13 @@ func addBrowserFlags(cmd *cobra.Command, flags *browserFlags) {
 
 func (a *app) viewerConfig(flags browserFlags, open core.Opener) viewer.Config {
 	// What is said on the way is no result, and the address is needed even with --json.
-	say := a.say
-	if a.json {
-		say = a.warn
+	say := a.Say
+	if a.JSON {
+		say = a.Warn
 	}
 	return viewer.Config{Port: int(flags.port), Open: open, Say: say, Ready: func(url string) {
 		say("open %s (Ctrl-C finishes)", url)
-		if file, ok := a.stderr.(*os.File); ok && term.IsTerminal(int(file.Fd())) && !flags.noBrowser {
+		if a.IsTerminal() && !flags.noBrowser {
 			go openBrowser(url)
 		}
 	}}
@@ -58,8 +54,8 @@ func openBrowser(url string) {
 }
 
 func (a *app) saySaved(saved tape.Saved) {
-	a.say("recorded %s to %s", count(saved.Frames, "frame"), saved.Path)
+	a.Say("recorded %s to %s", console.Count(saved.Frames, "frame"), saved.Path)
 	for _, v := range saved.Violations {
-		a.say("%s", v)
+		a.Say("%s", v)
 	}
 }

@@ -118,6 +118,20 @@ func StartGuiding(m Machine) {
 	}
 }
 
+// A Maximizer is a [Guide] that can be told of a value that stands for progress.
+type Maximizer interface {
+	Maximize(expression string) error
+}
+
+// Maximize has a machine guide a fuzzer to higher values of an expression over its variables.
+func Maximize(m Machine, expression string) error {
+	maximizer, ok := m.(Maximizer)
+	if !ok {
+		return fmt.Errorf("%q: that is for firmware; a game guides the fuzzer with its landmarks", expression)
+	}
+	return maximizer.Maximize(expression)
+}
+
 // Landmark is a coarse situation and how well it was reached. A fuzzer keeps
 // the highest-scoring states of each key and explores from them.
 type Landmark struct {

@@ -1,6 +1,7 @@
 package fuzz
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -155,6 +156,19 @@ func (l *Lockstep) compare(actual *core.Frame) *golden.Difference {
 
 func isBlack(picture core.Picture) bool {
 	return !slices.ContainsFunc(picture.Bits, func(pixels byte) bool { return pixels != 0 })
+}
+
+// Maximize implements [core.Maximizer] for whichever machines are one.
+func (l *Lockstep) Maximize(expression string) error {
+	_, firstCan := l.first.(core.Maximizer)
+	_, secondCan := l.second.(core.Maximizer)
+	switch {
+	case firstCan && secondCan:
+		return cmp.Or(core.Maximize(l.first, expression), core.Maximize(l.second, expression))
+	case secondCan:
+		return core.Maximize(l.second, expression)
+	}
+	return core.Maximize(l.first, expression)
 }
 
 // StartGuiding implements [core.IdleGuide].

@@ -1,9 +1,14 @@
-// Package project reads vblank.toml, in which a firmware project keeps its
-// target, its wiring and what is to be checked.
+// Package project reads vblank.toml, and holds the rules by which a target is
+// chosen and opened. A Go program that goes through it runs firmware just as the
+// command line does.
+//
+// A [Choice] overrides the project file, and the project file overrides what a
+// recording holds.
 package project
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -11,64 +16,57 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/zeebo/xxh3"
+
+	"github.com/vblank/vblank/core"
+	"github.com/vblank/vblank/internal/smallfile"
 )
 
 // FileName is what a project file is called.
 const FileName = "vblank.toml"
 
+const maxFileBytes = 1 << 20
+
 // A Project is the contents of a project file. The zero value is a project
-// that says nothing.
+// that says nothing. Its methods are safe for concurrent use.
 type Project struct {
 	// Path is where the file was read from.
 	Path string `toml:"-"`
+	// Games are the Go games that can be opened, besides firmware.
+	Games []core.Target `toml:"-"`
+	// Warn, if not nil, is told what the user should know but is no fault. Each
+	// machine tells it anew, and may do so from another goroutine.
+	Warn func(warning string) `toml:"-"`
 
-	// Target and Corpus are as written; [Project.Resolve] makes paths of them.
-	Target string `toml:"target"`
-	Board  string `toml:"board"`
-	Build  string `toml:"build"`
-	Corpus string `toml:"corpus"`
+	// Target, FlashData and Corpus are as written; [Project.Resolve] makes paths of them.
+	Target    string `toml:"target"`
+	FlashData string `toml:"flash_data"`
+	Corpus    string `toml:"corpus"`
+	Board     string `toml:"board"`
+	Build     string `toml:"build"`
 
-	TimeoutCycles int      `toml:"timeout_cycles"`
-	Wait          []string `toml:"wait"`
-	Allow         []string `toml:"allow"`
-	SeedVariable  string   `toml:"seed_variable"`
+	// Clock is the one that new recordings are made on. An old one keeps its own.
+	Clock string `toml:"clock"`
+	// Sanitize is nil if the file leaves that to each recording.
+	Sanitize      *bool `toml:"sanitize"`
+	TimeoutCycles int   `toml:"timeout_cycles"`
 	// Maximize holds expressions whose values the fuzzer tries to raise.
 	Maximize []string `toml:"maximize"`
 
-	Wiring     Wiring            `toml:"wiring"`
-	Video      Video             `toml:"video"`
-	Invariants map[string]string `toml:"invariants"`
+	Settings
+	Compare Compare `toml:"compare"`
+	State   State   `toml:"state"`
+	Play    Play    `toml:"play"`
 }
 
-// Wiring changes what is connected to the board's pins.
-type Wiring struct {
-	Chip    string            `toml:"chip"`
-	Sync    string            `toml:"sync"`
-	Video   string            `toml:"video"`
-	Audio   string            `toml:"audio"`
-	Audio2  string            `toml:"audio2"`
-	Ground  []string          `toml:"ground"`
-	Buttons map[string]string `toml:"buttons"`
-	Sensors map[string]string `toml:"sensors"`
-
-	DisplaySelect  string `toml:"display_select"`
-	DisplayCommand string `toml:"display_command"`
-	DisplayReset   string `toml:"display_reset"`
-}
-
-// Video overrides what the composite decoder finds by itself.
-type Video struct {
-	Width           int      `toml:"width"`
-	Height          int      `toml:"height"`
-	FirstLine       int      `toml:"first_line"`
-	LinesPerRow     int      `toml:"lines_per_row"`
-	Lines           int      `toml:"lines"`
-	StartCycles     int      `toml:"start_cycles"`
-	PixelCycles     int      `toml:"pixel_cycles"`
-	ToleranceCycles int      `toml:"tolerance_cycles"`
-	Interrupts      []string `toml:"interrupts"`
+// Play says how the keyboard and gamepad drive the game in the browser.
+type Play struct {
+	// Buttons names the buttons in use. Nil means all of the board's.
+	Buttons []string `toml:"buttons"`
+	// Keys gives the keys of a button, or the two that lower and raise a sensor.
+	Keys map[string][]string `toml:"keys"`
+	// Rest gives the sample of a sensor that nobody touches.
+	Rest map[string]int `toml:"rest"`
 }
 
 // Find returns the path of the project file in the working directory or, within
@@ -100,17 +98,16 @@ func exists(path string) bool {
 
 // Load reads a project file.
 func Load(path string) (*Project, error) {
-	data, err := os.ReadFile(path)
+	data, err := smallfile.ReadText(path, maxFileBytes)
 	if err != nil {
 		return nil, err
-	}
-	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	p := &Project{Path: path}
 	if err := toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(p); err != nil {
 		return nil, locate(path, err)
+	}
+	if err := p.Compare.check(); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return p, nil
 }
@@ -135,7 +132,7 @@ func locate(path string, err error) error {
 // plainly puts a complaint about a Go type in the terms of the file.
 func plainly(message string) string {
 	expected, ok := map[string]string{
-		"int": "a whole number", "string": "text in quotes", "[]string": "a list in square brackets",
+		"bool": "true or false", "int": "a whole number", "string": "text in quotes", "[]string": "a list in square brackets",
 	}[message[strings.LastIndex(message, " ")+1:]]
 	if ok && strings.Contains(message, "cannot decode") {
 		return "expected " + expected
@@ -154,8 +151,23 @@ func (p *Project) Resolve(name string) string {
 
 // TargetPath returns the path of the target, or its name if it is a game.
 func (p *Project) TargetPath() string {
-	if filepath.Ext(p.Target) == "" && !strings.ContainsAny(p.Target, `/\`) {
+	if NamesGame(p.Target) {
 		return p.Target
 	}
 	return p.Resolve(p.Target)
+}
+
+// CorpusPath returns the path of the corpus, or "" if the project has none.
+func (p *Project) CorpusPath() string { return p.Resolve(p.Corpus) }
+
+// Digest identifies the settings with which the project runs and judges firmware.
+func (p *Project) Digest() uint64 {
+	settings, _ := json.Marshal([]any{p.Board, p.Clock, p.Sanitize, p.TimeoutCycles, p.Maximize, p.options(), p.Compare, p.State}) // plain data cannot fail
+	return xxh3.Hash(settings)
+}
+
+func (p *Project) warn(warning string) {
+	if p.Warn != nil {
+		p.Warn(warning)
+	}
 }

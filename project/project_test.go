@@ -58,15 +58,15 @@ func TestApply(t *testing.T) {
 	assert.Equal(t, map[string]string{
 		"wiring.ground": "PB4", "wiring.sync": "PD0", "wiring.buttons.fire": "PA7", "video.width": "120",
 		"wait": "idle,pause", "invariants.few-lives": "lives <= 10",
-	}, p.Apply(recorded).Options)
+	}, p.apply(recorded).Options)
 	assert.Equal(t, map[string]string{
 		"wiring.ground": "PB4", "wiring.sync": "PD5", "invariants.old": "gone > 0", "seed_variable": "gone",
 		"wait": "idle,pause", "invariants.few-lives": "lives <= 10",
-	}, p.AddChecks(recorded).Options)
+	}, p.addChecks(recorded).Options)
 
 	recorded.Board = "hackvision"
-	assert.Equal(t, recorded, p.Apply(recorded))
-	assert.Equal(t, recorded, p.AddChecks(recorded))
+	assert.Equal(t, recorded, p.apply(recorded))
+	assert.Equal(t, recorded, p.addChecks(recorded))
 }
 
 func TestFindStaysWithinACheckout(t *testing.T) {

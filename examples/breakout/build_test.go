@@ -19,9 +19,9 @@ func setupOf(t *testing.T, imagePath string) core.Setup {
 	t.Helper()
 	p, err := project.Load(project.FileName)
 	require.NoError(t, err)
-	image, err := os.ReadFile(imagePath)
+	setup, err := p.Setup(project.Choice{Target: imagePath})
 	require.NoError(t, err)
-	return p.Apply(core.Setup{Target: filepath.Base(imagePath), Image: image, Board: p.Board})
+	return setup
 }
 
 // build makes an image in a copy of this folder, after edits to its sources.

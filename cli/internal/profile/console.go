@@ -1,10 +1,10 @@
-package cli
+package profile
 
 import (
 	"fmt"
 	"strings"
 
-	"github.com/vblank/vblank/cli/internal/profile"
+	"github.com/vblank/vblank/cli/internal/console"
 	"github.com/vblank/vblank/core"
 )
 
@@ -20,18 +20,18 @@ type profileJSON struct {
 }
 
 type workJSON struct {
-	Target      string             `json:"target"`
-	Basis       core.Basis         `json:"basis"`
-	Budget      int                `json:"budget"`
-	Median      int                `json:"median"`
-	P99         int                `json:"p99"`
-	Max         int                `json:"max"`
-	Headroom    int                `json:"headroom"`
-	WorstFrame  int                `json:"worst_frame"`
-	WorstFrames []frameJSON        `json:"worst_frames"`
-	Overruns    int                `json:"overruns"`
-	LeastStack  *profile.Stack     `json:"least_free_stack"`
-	Functions   []profile.Function `json:"functions"`
+	Target      string      `json:"target"`
+	Basis       core.Basis  `json:"basis"`
+	Budget      int         `json:"budget"`
+	Median      int         `json:"median"`
+	P99         int         `json:"p99"`
+	Max         int         `json:"max"`
+	Headroom    int         `json:"headroom"`
+	WorstFrame  int         `json:"worst_frame"`
+	WorstFrames []frameJSON `json:"worst_frames"`
+	Overruns    int         `json:"overruns"`
+	LeastStack  *Stack      `json:"least_free_stack"`
+	Functions   []Function  `json:"functions"`
 }
 
 type frameJSON struct {
@@ -39,79 +39,81 @@ type frameJSON struct {
 	Cycles int `json:"cycles"`
 }
 
-func profileJSONOf(r profile.Report, flags profileFlags) profileJSON {
-	result := profileJSON{workJSON: workJSONOf(r.Build), Frames: len(r.Frames), Frame: r.Breakdown.Frame, Chart: flags.chart}
+// JSON returns the result of the command, which wrote its chart to a path.
+func (r Report) JSON(chart string) any {
+	result := profileJSON{workJSON: workJSONOf(r.Build), Frames: len(r.Frames), Frame: r.Breakdown.Frame, Chart: chart}
 	if r.Compares() {
 		result.Against, result.FirstDifference = new(workJSONOf(r.Baseline)), r.FirstDifference(r.Baseline.Profile)
 	}
 	return result
 }
 
-func workJSONOf(b profile.Build) workJSON {
+func workJSONOf(b Build) workJSON {
 	return workJSON{
 		Target: b.Name, Basis: b.Basis, Budget: b.BudgetCycles, Median: b.MedianCycles, P99: b.P99Cycles, Max: b.MaxCycles,
 		Headroom: b.HeadroomCycles(), WorstFrame: b.WorstFrame(), WorstFrames: worstFrames(b), Overruns: len(b.Overruns()),
-		LeastStack: b.LeastStack, Functions: orEmpty(b.Breakdown.Functions),
+		LeastStack: b.LeastStack, Functions: console.OrEmpty(b.Breakdown.Functions),
 	}
 }
 
-func worstFrames(b profile.Build) (frames []frameJSON) {
+func worstFrames(b Build) (frames []frameJSON) {
 	for _, n := range b.Ranking[:min(worstFramesShown, len(b.Ranking))] {
 		frames = append(frames, frameJSON{n, b.Frames[n].Cycles})
 	}
 	return frames
 }
 
-func (a *app) sayProfile(r profile.Report, top int) {
-	a.say("%s of %s; %s", count(len(r.Frames), "frame"), r.Name, r.BasisInWords())
+// Say prints the report, with so many of the costliest functions.
+func (r Report) Say(out *console.Console, top int) {
+	out.Say("%s of %s; %s", console.Count(len(r.Frames), "frame"), r.Name, r.BasisInWords())
 	if r.Basis == core.Unknown {
-		a.say(`the figures include waiting; name the function that waits in vblank.toml, as in wait = ["wait_frame"]`)
+		out.Say(`the figures include waiting; name the function that waits in vblank.toml, as in wait = ["wait_frame"]`)
 	}
 	if left := len(r.Frames) - len(r.Ranking); left > 0 {
-		a.say("left out, for having no picture or unknown work: %s", count(left, "frame"))
+		out.Say("left out, for having no picture or unknown work: %s", console.Count(left, "frame"))
 	}
 	if r.Compares() {
-		a.sayBaseline(r)
+		r.sayBaseline(out)
 	}
-	a.say("")
-	a.sayTable(figureRows(r))
-	a.say("")
+	out.Say("")
+	out.SayTable(figureRows(r))
+	out.Say("")
 	var worst []string
 	for _, f := range worstFrames(r.Build) {
-		worst = append(worst, fmt.Sprintf("%d (%s)", f.Frame, profile.Grouped(f.Cycles)))
+		worst = append(worst, fmt.Sprintf("%d (%s)", f.Frame, Grouped(f.Cycles)))
 	}
-	a.say("worst frames: %s", strings.Join(worst, ", "))
+	out.Say("worst frames: %s", strings.Join(worst, ", "))
 	if overruns := r.Overruns(); len(overruns) > 0 {
-		a.say("over budget: %s, first frame %d", count(len(overruns), "frame"), overruns[0])
+		out.Say("over budget: %s, first frame %d", console.Count(len(overruns), "frame"), overruns[0])
 	} else if full := r.Full(); len(full) > 0 {
-		a.say("never waiting: %s, first frame %d; an update that spans frames is no overrun on this board", count(len(full), "frame"), full[0])
+		out.Say("never waiting: %s, first frame %d; an update that spans frames is no overrun on this board", console.Count(len(full), "frame"), full[0])
 	}
 	if stack := r.LeastStack; stack != nil {
-		a.say("least free stack: %s, in frame %d", count(stack.FreeBytes, "byte"), stack.Frame)
+		out.Say("least free stack: %s, in frame %d", console.Count(stack.FreeBytes, "byte"), stack.Frame)
 	}
 	if rows := functionRows(r, top); len(rows) > 1 {
-		a.say("")
-		a.sayTable(rows)
+		out.Say("")
+		out.SayTable(rows)
 	}
-	a.say("")
+	out.Say("")
 }
 
-func (a *app) sayBaseline(r profile.Report) {
-	a.say("against %s; %s", r.Baseline.Name, r.Baseline.BasisInWords())
+func (r Report) sayBaseline(out *console.Console) {
+	out.Say("against %s; %s", r.Baseline.Name, r.Baseline.BasisInWords())
 	if frame := r.FirstDifference(r.Baseline.Profile); frame != nil {
-		a.say("they first differ at frame %d, and may play other games from there", *frame)
+		out.Say("they first differ at frame %d, and may play other games from there", *frame)
 	} else {
-		a.say("every frame looks and sounds the same on both")
+		out.Say("every frame looks and sounds the same on both")
 	}
 }
 
-func figureRows(r profile.Report) [][]string {
+func figureRows(r Report) [][]string {
 	rows := [][]string{{"", "cycles", "of budget"}}
 	if r.Compares() {
 		rows[0] = append(rows[0], "against", "change")
 	}
 	for i, f := range r.Figures() {
-		row := []string{f.Name, profile.Grouped(f.Cycles), profile.Share(f.Cycles, r.BudgetCycles)}
+		row := []string{f.Name, Grouped(f.Cycles), Share(f.Cycles, r.BudgetCycles)}
 		if r.Compares() {
 			row = append(row, comparedCells(f.Cycles, r.Baseline.Figures()[i].Cycles)...)
 		}
@@ -120,7 +122,7 @@ func figureRows(r profile.Report) [][]string {
 	return alignRight(rows)
 }
 
-func functionRows(r profile.Report, top int) [][]string {
+func functionRows(r Report, top int) [][]string {
 	frame := r.Breakdown.Frame
 	rows := [][]string{{fmt.Sprint("work in frame ", frame), "cycles", "share", "with callees"}}
 	compares := r.Compares() && len(r.Baseline.Breakdown.Functions) > 0
@@ -128,7 +130,7 @@ func functionRows(r profile.Report, top int) [][]string {
 		rows[0] = append(rows[0], "against", "change")
 	}
 	for _, f := range r.Breakdown.Top(top, r.Baseline.Breakdown) {
-		row := []string{f.Name, profile.Grouped(f.Cycles), profile.Share(f.Cycles, r.Frames[frame].Cycles), profile.Grouped(f.CyclesWithCallees)}
+		row := []string{f.Name, Grouped(f.Cycles), Share(f.Cycles, r.Frames[frame].Cycles), Grouped(f.CyclesWithCallees)}
 		if compares {
 			row = append(row, comparedCells(f.Cycles, r.Baseline.Breakdown.Cycles(f.Name))...)
 		}
@@ -138,7 +140,7 @@ func functionRows(r profile.Report, top int) [][]string {
 }
 
 func comparedCells(cycles, baseline int) []string {
-	return []string{profile.Grouped(baseline), profile.Change(cycles, baseline)}
+	return []string{Grouped(baseline), Change(cycles, baseline)}
 }
 
 // alignRight lines up the figures in every column but the first.
