@@ -33,9 +33,13 @@ type Wiring struct {
 	Buttons map[string]string `toml:"buttons"`
 	Sensors map[string]string `toml:"sensors"`
 
+	Display        string `toml:"display"`
+	DisplayAddress int    `toml:"display_address"`
 	DisplaySelect  string `toml:"display_select"`
 	DisplayCommand string `toml:"display_command"`
 	DisplayReset   string `toml:"display_reset"`
+	FlashSelect    string `toml:"flash_select"`
+	SDSelect       string `toml:"sd_select"`
 }
 
 // Video overrides what the composite decoder finds by itself.
