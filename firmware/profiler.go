@@ -1,10 +1,13 @@
 package firmware
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 
+	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/firmware/internal/avr"
+	"github.com/vblank/vblank/firmware/internal/snapshot"
 )
 
 // A Profiler counts a machine's cycles by call stack.
@@ -49,13 +52,25 @@ type Line struct {
 }
 
 // Profile starts counting where cycles go. That slows the machine and changes
-// no frame. Calls that were made before it, or before a Restore, are missing
+// no frame. Calls that were made before it, or before a Restore, may be missing
 // from the stacks.
 func (m *Machine) Profile() *Profiler {
 	p := &Profiler{machine: m, counts: avr.NewProfiler(), places: map[uint32]*Place{}}
+	if attached := m.attachedProbe(); attached != nil {
+		p.counts.Stack = attached.calls
+	}
 	m.chip.SetProfiler(p.counts)
+	m.checks = append(m.checks, profilerCheck{p.counts})
 	return p
 }
+
+// profilerCheck tells a profiler when frames end and snapshots are restored. It adds nothing to those.
+type profilerCheck struct{ *avr.Profiler }
+
+func (profilerCheck) powerOn()                   {}
+func (c profilerCheck) finish(*core.Frame)       { c.Book() }
+func (profilerCheck) snapshot(dst []byte) []byte { return dst }
+func (c profilerCheck) restore(*snapshot.Reader) { c.Resume() }
 
 // Take returns what was counted since the last Take.
 func (p *Profiler) Take() (samples []Sample) {
@@ -75,36 +90,20 @@ func (p *Profiler) Take() (samples []Sample) {
 		}
 		samples = append(samples, s)
 	}
-	p.counts.Reset()
 	return samples
 }
 
+// locate names code without a symbol after its stretch of flash, which gathers
+// a loop's instructions into one line of a profile.
 func (p *Profiler) locate(address uint32) *Place {
-	place := &Place{Address: address}
-	file, number := p.machine.symbols.LineAt(address)
-	for _, call := range p.machine.symbols.InlinedAt(address) {
-		place.Lines = append(place.Lines, Line{call.Function, file, number})
-		file, number = call.File, call.Line
-	}
-	place.Lines = append(place.Lines, Line{p.functionName(address), file, number})
-	return place
-}
-
-// functionName names code without a symbol after its stretch of flash, which
-// gathers a loop's instructions into one line of a profile.
-func (p *Profiler) functionName(address uint32) string {
 	const stretchBytes = 64
-	f, ok := p.machine.symbols.FunctionAt(address)
-	if !ok {
-		start := address - address%stretchBytes
-		return fmt.Sprintf("0x%04x-0x%04x", start, start+stretchBytes-1)
+	start := address - address%stretchBytes
+	stretch := fmt.Sprintf("0x%04x-0x%04x", start, start+stretchBytes-1)
+	place := &Place{Address: address}
+	for _, line := range p.machine.symbols.Source(address) {
+		place.Lines = append(place.Lines, Line{cmp.Or(p.machine.nameInSource(line.Function), stretch), line.File, line.Number})
 	}
-	for number, vector := range p.machine.board.Chip.Vectors {
-		if f.Name == fmt.Sprint("__vector_", number) {
-			return vector + "_vect" // as the source has it
-		}
-	}
-	return f.Name
+	return place
 }
 
 // FreeStack returns the fewest bytes that were left between the stack and the

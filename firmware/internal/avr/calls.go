@@ -126,23 +126,11 @@ func (s *CallStack) Calls() []Call {
 
 // Snapshot appends the stack to dst. It belongs with a snapshot of the chip.
 func (s *CallStack) Snapshot(dst []byte) []byte {
-	calls := s.Calls()
-	dst = snapshot.Append(dst, new(len(calls)))
-	for i := range calls {
-		dst = snapshot.Append(dst, &calls[i])
-	}
-	return dst
+	return snapshot.Append(snapshot.AppendList(dst, s.calls), &s.last)
 }
 
 // Restore returns to a snapshot.
 func (s *CallStack) Restore(r *snapshot.Reader) {
-	const maxCalls = 1 << 15 // each takes two bytes of the data space
-	var count int
-	snapshot.Read(r, &count)
-	s.Clear()
-	for range min(count, maxCalls) {
-		var call Call
-		snapshot.Read(r, &call)
-		s.calls = append(s.calls, call)
-	}
+	snapshot.ReadList(r, &s.calls)
+	snapshot.Read(r, &s.last)
 }

@@ -8,12 +8,22 @@ import (
 	"github.com/vblank/vblank/firmware/internal/avr/isa"
 )
 
-// A Profiler counts cycles by call stack.
+// A Profiler is an [Observer] that counts true cycles by call stack.
 type Profiler struct {
-	sites   []callSite
-	siteIDs map[callSite]siteID
-	frames  []frame
-	cycles  map[place]uint64
+	// Stack may be set to one that traps keep up to date. Otherwise the profiler
+	// keeps its own, which knows only of the calls made since it was set.
+	Stack *CallStack
+
+	chip       *Chip
+	feedsStack bool
+	sites      []callSite
+	siteIDs    map[callSite]siteID
+	cycles     map[place]uint64
+
+	current      place // where the cycles since the last booking were spent
+	stackIsStale bool
+	// The chip's counts at the last booking.
+	trueCycles, workCycles uint64
 }
 
 // A Sample is the cycles spent at one instruction under one call stack.
@@ -26,111 +36,154 @@ type Sample struct {
 	Cycles  uint64
 }
 
-// A callSite is a node in the tree of call stacks. The roots are the main
-// program and each vector.
+// A callSite is a node in the tree of call stacks.
 type callSite struct {
 	caller siteID
 	pc     uint16
-	vector uint8
 }
 
 type siteID int32
 
-const (
-	mainSite siteID = 0
-	noCaller siteID = -1
-)
-
-// A frame is a call or an interrupt whose return address is still on the stack.
-type frame struct {
-	site siteID
-	sp   uint16 // after that address was pushed
-}
+// rootSite stands for the main program, or a handler, outside any call.
+const rootSite siteID = 0
 
 type place struct {
 	site    siteID
 	pc      uint16
+	vector  uint8
 	waiting bool
 }
 
 // NewProfiler returns a profiler that has counted nothing.
 func NewProfiler() *Profiler {
-	return &Profiler{sites: []callSite{mainSite: {caller: noCaller}}, siteIDs: map[callSite]siteID{}, cycles: map[place]uint64{}}
+	return &Profiler{sites: []callSite{rootSite: {}}, siteIDs: map[callSite]siteID{}, cycles: map[place]uint64{}}
 }
 
-// SetProfiler starts profiling, or with nil stops. It slows the chip to the
-// reference path and changes nothing that it does. The profiler knows only of
-// calls made since it was set, or since the last restore.
+// SetProfiler starts profiling. That slows the chip to the reference path and changes nothing that it does.
 func (c *Chip) SetProfiler(p *Profiler) {
-	c.profiler = p
-	p.forgetCalls()
-}
-
-func (p *Profiler) forgetCalls() {
-	if p != nil {
-		p.frames = p.frames[:0]
+	p.chip = c
+	if p.Stack == nil {
+		p.Stack = &CallStack{chip: c}
+		p.feedsStack = true
 	}
+	p.Resume()
+	c.Observe(p)
 }
 
-// Reset forgets the cycles counted, and keeps the current call stack.
-func (p *Profiler) Reset() { clear(p.cycles) }
+// Resume must be called after the chip has been restored from a snapshot.
+func (p *Profiler) Resume() {
+	if p.feedsStack {
+		p.Stack.Clear()
+	}
+	p.stackIsStale = true
+	p.moveTo(p.chip.pc)
+	p.trueCycles = p.chip.TrueCycles()
+	p.workCycles = p.chip.WorkCycles()
+}
 
-// Samples returns what was counted since the last reset, in a repeatable order.
-func (p *Profiler) Samples() []Sample {
-	places := slices.SortedFunc(maps.Keys(p.cycles), func(a, b place) int {
-		return cmp.Or(cmp.Compare(a.site, b.site), cmp.Compare(a.pc, b.pc), oneIf(a.waiting)-oneIf(b.waiting))
-	})
-	samples := make([]Sample, len(places))
-	for i, at := range places {
-		stack, site := []uint32{byteAddress(at.pc)}, p.sites[at.site]
-		for ; site.caller != noCaller; site = p.sites[site.caller] {
-			stack = append(stack, byteAddress(site.pc))
+// Instruction implements [Observer].
+func (p *Profiler) Instruction(_ uint32, in *isa.Instruction) {
+	c := p.chip
+	p.Book()
+	p.moveTo(c.pc)
+	callsOrReturns := c.program.callsAt(c.pc) || returns(in.Op)
+	if callsOrReturns && p.feedsStack {
+		p.Stack.callOrReturn()
+	}
+	p.stackIsStale = callsOrReturns || in.Op == isa.IJMP // as in longjmp
+}
+
+// Interrupt implements [Observer]. The cycles of entry go to the handler.
+func (p *Profiler) Interrupt(vector int) {
+	c := p.chip
+	p.bookUntil(c.chargedAt)
+	if p.feedsStack {
+		p.Stack.interrupt(uint8(vector))
+	}
+	p.current = place{pc: c.pc, vector: uint8(vector)}
+	p.stackIsStale = true
+}
+
+// Reset implements [Observer].
+func (p *Profiler) Reset() {
+	if isPowerOn := p.chip.TrueCycles() == 0; !isPowerOn {
+		p.Book()
+	}
+	p.Resume()
+}
+
+func (p *Profiler) moveTo(pc uint16) {
+	c := p.chip
+	p.current.pc = pc
+	p.current.vector = 0
+	if c.depth > 0 {
+		p.current.vector = c.handlers[c.depth-1].vector
+	}
+	if !p.stackIsStale {
+		return
+	}
+	p.current.site = rootSite
+	for _, call := range p.Stack.Calls() {
+		if call.Vector != 0 {
+			p.current.site = rootSite
+		} else {
+			p.current.site = p.idOf(callSite{p.current.site, call.pc})
 		}
-		samples[i] = Sample{stack, int(site.vector), at.waiting, p.cycles[at]}
 	}
-	return samples
 }
 
-func (p *Profiler) current() siteID {
-	if len(p.frames) == 0 {
-		return mainSite
-	}
-	return p.frames[len(p.frames)-1].site
-}
-
-func (p *Profiler) push(site callSite, sp uint16) {
+func (p *Profiler) idOf(site callSite) siteID {
 	id, known := p.siteIDs[site]
 	if !known {
 		id = siteID(len(p.sites))
-		p.sites, p.siteIDs[site] = append(p.sites, site), id
+		p.sites = append(p.sites, site)
+		p.siteIDs[site] = id
 	}
-	p.frames = append(p.frames, frame{id, sp})
+	return id
 }
 
-// unwind drops the frames above a stack pointer. Going by the pointer rather
-// than by returns copes with longjmp and with calls that only reserve stack.
-func (p *Profiler) unwind(sp uint16) {
-	for len(p.frames) > 0 && sp > p.frames[len(p.frames)-1].sp {
-		p.frames = p.frames[:len(p.frames)-1]
+// Book counts the cycles of the last instruction. It must be called before a
+// power cycle or a restore, which would lose them.
+func (p *Profiler) Book() { p.bookUntil(p.chip.TrueCycles()) }
+
+// bookUntil lets the chip's own counter of work say what was waiting, so that the two agree.
+func (p *Profiler) bookUntil(trueCycles uint64) {
+	workCycles := p.chip.WorkCycles()
+	spent := trueCycles - p.trueCycles
+	working := spent
+	if p.current.vector == 0 {
+		working = workCycles - p.workCycles
 	}
+	if working > 0 {
+		p.cycles[p.current] += working
+	}
+	if spent > working {
+		waiting := p.current
+		waiting.waiting = true
+		p.cycles[waiting] += spent - working
+	}
+	p.trueCycles = trueCycles
+	p.workCycles = workCycles
 }
 
-// advance is the chip's own, with the cycles counted.
-func (p *Profiler) advance(c *Chip) {
-	start, in := c.cycle, c.program.at(c.pc)
-	at := place{p.current(), c.pc, c.asleep || c.depth == 0 && (c.waiting || in.entersWait) || c.spin == spinning && in.idle}
-	vector, wasAsleep := c.interruptDue(), c.asleep
-	c.advance()
-	switch calls := in.Op == isa.ICALL || in.Op.Calls() && in.K != c.program.after(at.pc); {
-	case vector != 0:
-		p.push(callSite{caller: noCaller, vector: vector}, c.sp)
-		at = place{site: p.current(), pc: c.pc}
-	case wasAsleep:
-		at.pc-- // the SLEEP
-	case calls:
-		p.push(callSite{caller: at.site, pc: at.pc}, c.sp)
-	case in.Op == isa.RET, in.Op == isa.RETI, in.Op == isa.POP, in.Op == isa.OUT && in.K == isa.SPL:
-		p.unwind(c.sp)
+// These two go when Chip.profiler does.
+func (p *Profiler) forgetCalls()    {}
+func (p *Profiler) advance(c *Chip) { c.advance() }
+
+// Samples returns what was counted since it was last called, in a repeatable order.
+func (p *Profiler) Samples() []Sample {
+	p.Book()
+	places := slices.SortedFunc(maps.Keys(p.cycles), func(a, b place) int {
+		return cmp.Or(cmp.Compare(a.site, b.site), cmp.Compare(a.pc, b.pc), cmp.Compare(a.vector, b.vector), oneIf(a.waiting)-oneIf(b.waiting))
+	})
+	samples := make([]Sample, len(places))
+	for i, at := range places {
+		stack := []uint32{byteAddress(at.pc)}
+		for id := at.site; id != rootSite; id = p.sites[id].caller {
+			stack = append(stack, byteAddress(p.sites[id].pc))
+		}
+		samples[i] = Sample{stack, int(at.vector), at.waiting, p.cycles[at]}
 	}
-	p.cycles[at] += c.cycle - start
+	clear(p.cycles)
+	return samples
 }

@@ -1,0 +1,81 @@
+package debugger
+
+import (
+	"context"
+	"slices"
+
+	"github.com/vblank/vblank/internal/probe"
+)
+
+// A Write is a store to a variable.
+type Write struct {
+	Frame int `json:"frame"`
+	// Part is the number that was written, such as "ships[2].x".
+	Part   string `json:"part"`
+	Before string `json:"before"`
+	After  string `json:"after"`
+	Stack  Stack  `json:"stack"`
+}
+
+// LastWrite finds the last write, up to the end of a frame, to the variable or
+// the part of one that an expression names then. It returns nil if there was none.
+func (s *Session) LastWrite(expression string, frame int) (*Write, error) {
+	if err := s.seekEnd(frame); err != nil {
+		return nil, err
+	}
+	if err := s.approach(frame + 1); err != nil {
+		return nil, err
+	}
+	place, err := s.probe.Locate(expression)
+	if err != nil {
+		return nil, err
+	}
+	return s.lastWriteTo([]probe.Place{place})
+}
+
+// lastWriteTo moves back to the last write to any of some places.
+func (s *Session) lastWriteTo(places []probe.Place) (*Write, error) {
+	var stops probe.Stops
+	for _, place := range places {
+		stops.Watchpoints = append(stops.Watchpoints, probe.Access{Span: place.Span(), Use: probe.Write})
+	}
+	for {
+		for s.canMove(Reverse) {
+			step := s.move(Reverse)
+			for _, place := range places {
+				if step.Use == probe.Write && place.IsWrittenBy(step) {
+					return s.describeWrite(place.PartAt(int(step.DataAddress)))
+				}
+			}
+		}
+		if s.isAtEnd(Reverse) {
+			return nil, nil
+		}
+		if err := s.skipFrames(context.Background(), Reverse, stops); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// describeWrite is for the step at the position.
+func (s *Session) describeWrite(part probe.Place) (*Write, error) {
+	// The CPU stores a byte at a time, and the old value is the one from before them all.
+	first := s.step
+	written := []uint16{s.here().DataAddress}
+	for ; first > 0; first-- {
+		earlier := s.trace.Steps[first-1]
+		if !part.IsWrittenBy(earlier) || slices.Contains(written, earlier.DataAddress) {
+			break
+		}
+		written = append(written, earlier.DataAddress)
+	}
+	var states [3]*probe.State
+	for i, step := range []int{first, s.step, s.step + 1} {
+		var err error
+		if states[i], err = s.stateAt(step); err != nil {
+			return nil, err
+		}
+	}
+	before, at, after := states[0], states[1], states[2]
+	return &Write{Frame: s.frame, Part: part.Name(), Before: part.Format(before.Data), After: part.Format(after.Data), Stack: at.Stack()}, nil
+}
