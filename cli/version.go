@@ -3,12 +3,19 @@ package cli
 import (
 	"runtime/debug"
 	"strings"
+
+	"github.com/vblank/vblank/firmware"
 )
 
 const modulePath = "github.com/vblank/vblank"
 
-// version names the module's version and, if Go stamped it, the commit.
+// version is what --version prints after the program's name.
 func version() string {
+	return buildVersion() + "\nfirmware runs on " + firmware.Engine()
+}
+
+// buildVersion names the module's version and, if Go stamped it, the commit.
+func buildVersion() string {
 	info, ok := debug.ReadBuildInfo()
 	if !ok {
 		return "unknown"

@@ -7,49 +7,94 @@ import (
 )
 
 // A countdown is a loop that only counts down, as delays do. All its laps but the
-// last can be skipped; that one is executed, and leaves the flags as they
-// should be. In its op, a is the counter, step what a lap takes from it, k the
-// count on which the last lap may start, and refund a lap's cycles.
-
-func (r cursor) countdown() (op, bool) {
-	head := r.pc
-	first := r.take()
-	counter, step := []uint16{uint16(first.D)}, first.K
-	switch first.Op {
-	case isa.DEC:
-		step = 1
-	case isa.SBIW:
-		counter = append(counter, uint16(first.D)+1)
-	case isa.SUBI:
-	default:
-		return op{}, false
-	}
-	o := op{code: opCountdown, step: step}
-	for in := r.peek(); first.Op != isa.DEC && in.Op == isa.SBCI && in.K == 0; in = r.peek() {
-		if len(counter) == len(o.a) || slices.Contains(counter, uint16(r.take().D)) {
-			return op{}, false
-		}
-		counter = append(counter, uint16(in.D))
-	}
-	branch := r.take()
-	untilZero := branch.R == isa.FlagZ && step == 1
-	untilBorrow := branch.R == isa.FlagC && step != 0 && first.Op != isa.DEC
-	o.count, o.k, o.refund = uint8(copy(o.a[:], counter)), uint16(oneIf(untilZero)), r.cycles+1
-	return o, branch.Op == isa.BRBC && branch.K == head && (untilZero || untilBorrow)
+// last can be skipped; that one is executed, and leaves the flags as they should be.
+type countdown struct {
+	registers [4]uint8 // of the counter, lowest first
+	size      uint8
+	step      uint32 // what a lap takes from the counter
+	lastCount uint32 // the lowest on which a lap starts
+	lapCycles uint64
 }
 
-// skipLaps skips what it can of a countdown, leaving time for a whole lap.
-func (c *Chip) skipLaps(o *op) {
-	counter, lapCycles := o.a[:o.count], uint32(o.refund)
-	var count uint32
-	for i, r := range counter {
-		count |= uint32(c.data[r]) << (8 * i)
+// countdownAt returns the countdown that starts at an address, if one does.
+func (c *Chip) countdownAt(head uint16) (loop countdown, found bool) {
+	first := c.program.at(head)
+	if first.Op != isa.DEC && first.Op != isa.SBIW && first.Op != isa.SUBI {
+		return loop, false
 	}
-	toGo := (count - uint32(o.k)) & (1<<(8*len(counter)) - 1) / uint32(o.step)
-	laps := min(toGo, max(uint32(c.burstEnd-c.cycle)/lapCycles, 1)-1)
-	count -= laps * uint32(o.step)
-	for i, r := range counter {
-		c.data[r] = byte(count >> (8 * i))
+	loop = countdown{step: uint32(first.K), lapCycles: 2}
+	loop.add(first.D)
+	switch first.Op {
+	case isa.DEC:
+		loop.step = 1
+	case isa.SBIW:
+		loop.add(first.D + 1)
 	}
-	c.cycle += uint64(laps * lapCycles)
+	pc := head + 1
+	for in := c.program.at(pc); first.Op != isa.DEC && in.Op == isa.SBCI && in.K == 0; in = c.program.at(pc) {
+		if int(loop.size) == len(loop.registers) || slices.Contains(loop.counter(), in.D) {
+			return loop, false
+		}
+		loop.add(in.D)
+		pc++
+	}
+	branch := c.program.at(pc)
+	untilZero := branch.R == isa.FlagZ && loop.step == 1
+	untilBorrow := branch.R == isa.FlagC && loop.step != 0 && first.Op != isa.DEC
+	loop.lastCount = uint32(oneIf(untilZero))
+	return loop, branch.Op == isa.BRBC && branch.K == head && (untilZero || untilBorrow)
+}
+
+// add widens the counter. Each of its bytes costs a cycle a lap.
+func (loop *countdown) add(register uint8) {
+	loop.registers[loop.size] = register
+	loop.size++
+	loop.lapCycles++
+}
+
+func (loop *countdown) counter() []uint8 { return loop.registers[:loop.size] }
+
+func (loop *countdown) count(c *Chip) (count uint32) {
+	for i, register := range loop.counter() {
+		count |= uint32(c.data[register]) << (8 * i)
+	}
+	return count
+}
+
+// spareLaps returns the laps that a countdown has to go before its last.
+func (c *Chip) spareLaps(loop countdown) uint64 {
+	return uint64((loop.count(c) - loop.lastCount) & (1<<(8*loop.size) - 1) / loop.step)
+}
+
+// skipLaps skips the spare laps that fit a budget, and returns their cycles. It
+// leaves the time and the flags alone.
+func (c *Chip) skipLaps(loop countdown, budgetCycles uint64) uint64 {
+	laps := c.spareLaps(loop)
+	if laps*loop.lapCycles > budgetCycles {
+		laps = budgetCycles / loop.lapCycles
+	}
+	count := loop.count(c) - uint32(laps)*loop.step
+	for i, register := range loop.counter() {
+		c.data[register] = byte(count >> (8 * i))
+	}
+	return laps * loop.lapCycles
+}
+
+func findCountdown(r cursor) shortcut {
+	loop, found := r.chip.countdownAt(r.pc)
+	if !found {
+		return nil
+	}
+	for uint64(r.cycles) < loop.lapCycles-1 {
+		if r.take().Op == isa.Illegal {
+			return nil
+		}
+	}
+	return &loop
+}
+
+// take leaves time for a whole lap, which brings the flags up to date.
+func (loop *countdown) take(c *Chip, budgetCycles uint64) bool {
+	c.cycle += c.skipLaps(*loop, budgetCycles-min(budgetCycles, loop.lapCycles))
+	return false
 }

@@ -2,13 +2,11 @@ package avr
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"slices"
 	"testing"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/vblank/vblank/firmware/internal/avr/avrtest"
@@ -81,16 +79,21 @@ func requireAlike(t *testing.T, random *rand.Rand, want, got *rig) {
 			chip.Drive(pin, high)
 			chip.ResetLowestStack()
 		}
-		if !bytes.Equal(want.Snapshot(nil), got.Snapshot(nil)) {
-			require.Equal(t, want.state, got.state)
-			require.Equal(t, want.Snapshot(nil), got.Snapshot(nil))
-		}
+		requireSameState(t, want, got)
 	}
 	require.Equal(t, want.edges, got.edges)
 	require.Equal(t, want.sent, got.sent)
 	require.Equal(t, want.writes(), got.writes())
 	want.Output().Pixels, got.Output().Pixels = nil, nil
 	require.Equal(t, want.Output(), got.Output())
+}
+
+func requireSameState(t *testing.T, want, got *rig) {
+	t.Helper()
+	if !bytes.Equal(want.Snapshot(nil), got.Snapshot(nil)) {
+		require.Equal(t, want.state, got.state)
+		require.Equal(t, want.Snapshot(nil), got.Snapshot(nil))
+	}
 }
 
 func forEachRandomProgram(t *testing.T, count uint64, check func(t *testing.T, random *rand.Rand, flash []byte)) {
@@ -106,7 +109,13 @@ func forEachRandomProgram(t *testing.T, count uint64, check func(t *testing.T, r
 }
 
 func checkFastPath(t *testing.T, random *rand.Rand, flash []byte) {
-	requireAlike(t, random, load(t, flash, wired, reference), load(t, flash, wired))
+	requireAlike(t, random, load(t, flash, wired, reference), load(t, flash, wired).translating(random))
+}
+
+// translating chooses a back end, and mostly has the chip translate all code at once.
+func (r *rig) translating(random *rand.Rand) *rig {
+	r.policy = translationPolicy{portable: random.IntN(4) == 0, eager: random.IntN(4) != 0}
+	return r
 }
 
 func TestFastPathMatchesReference(t *testing.T) { forEachRandomProgram(t, 160, checkFastPath) }
@@ -117,7 +126,7 @@ func TestInstrumentsChangeNothing(t *testing.T) {
 		profiled.SetProfiler(NewProfiler())
 		traced.SetFeedback(&Feedback{})
 		requireAlike(t, random, load(t, flash, wired), profiled)
-		requireAlike(t, random, load(t, flash, wired), traced)
+		requireAlike(t, random, load(t, flash, wired), traced.translating(random))
 	})
 }
 
@@ -134,34 +143,11 @@ func checkNoise(t *testing.T, seed uint64) {
 		prelude += fmt.Sprintf("put %d, %d\n", 0x20+random.IntN(0xE0), random.IntN(256)>>random.IntN(8))
 	}
 	copy(flash, avrtest.Assemble(prelude+"put SPH, 7"))
-	requireAlike(t, random, load(t, flash, on(model), wired, reference), load(t, flash, on(model), wired))
+	requireAlike(t, random, load(t, flash, on(model), wired, reference), load(t, flash, on(model), wired).translating(random))
 }
 
 func TestNoiseRunsAlikeOnBothPaths(t *testing.T) {
 	for seed := range seeds(80) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) { checkNoise(t, seed) })
-	}
-}
-
-// The random programs prove nothing of an op that none of them uses.
-func TestRandomProgramsUseEveryOp(t *testing.T) {
-	used := map[opcode]bool{}
-	all := slices.Concat(avrtest.Instructions, avrtest.Idioms, peripheralTemplates)
-	for seed := range uint64(20) {
-		chip := load(t, randomProgram(rand.New(rand.NewPCG(seed, 0)), all), wired)
-		if seed%4 == 0 {
-			chip.SetFeedback(&Feedback{})
-		}
-		chip.Run(100_000)
-		for _, byTracing := range chip.translations {
-			for _, o := range byTracing[oneIf(seed%4 == 0)].entries {
-				if o != nil {
-					used[o.code], used[cmp.Or(o.next, o).code] = true, true
-				}
-			}
-		}
-	}
-	for code := range opLeaveHandler + 1 {
-		assert.True(t, used[code], "opcode %d", code)
 	}
 }

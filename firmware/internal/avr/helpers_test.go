@@ -55,6 +55,7 @@ func load(t testing.TB, flash []byte, options ...option) *rig {
 	for _, apply := range options {
 		apply(&config)
 	}
+	config.Model.SPI.SelectPin = mcu.NoPin // the tests' programs leave SS floating
 	var err error
 	r.Chip, err = New(config)
 	require.NoError(t, err)

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/vblank/vblank/firmware/internal/avr/avrtest"
+	"github.com/vblank/vblank/firmware/internal/avr/ir"
 )
 
 func TestProfilerCountsByCallStack(t *testing.T) {
@@ -45,6 +46,7 @@ func TestProfilerAgreesWithTheCounters(t *testing.T) {
 func traced(t *testing.T, cycles uint64, source string, ignore uint64, options ...option) *Feedback {
 	t.Helper()
 	chip, feedback := boot(t, source, options...), &Feedback{Ignore: ignore}
+	chip.policy.eager = true
 	chip.SetFeedback(feedback)
 	chip.Run(cycles)
 	return feedback
@@ -57,7 +59,7 @@ func TestFeedbackCountsEdges(t *testing.T) {
 		hits[edge] = feedback.Edges[edge]
 	}
 	assert.Equal(t, map[uint16]uint8{
-		branchEdge(3, true): 2, branchEdge(3, false): 1, branchEdge(6, true): 255, branchEdge(6, false): 1, branchEdge(7, false): 1,
+		ir.BranchEdge(3, true): 2, ir.BranchEdge(3, false): 1, ir.BranchEdge(6, true): 255, ir.BranchEdge(6, false): 1, ir.BranchEdge(7, false): 1,
 	}, hits)
 	feedback.Clear()
 	assert.Empty(t, feedback.Touched)
@@ -67,14 +69,14 @@ func TestFeedbackCountsEdges(t *testing.T) {
 func TestFeedbackJoinsComparisons(t *testing.T) {
 	const operands = "ldi r24, 0x34; ldi r25, 0x12; ldi r26, 1; ldi r27, 2; "
 	for source, want := range map[string][]Comparison{
-		"cpi r24, 7": {{8, 0x34, 7, 1}},
-		"cpi r24, 0xCD; ldi r18, 0xAB; cpc r25, r18":                   {{8, 0x1234, 0xABCD, 2}},
-		"cp r24, r26; cpc r25, r27":                                    {{8, 0x1234, 0x0201, 2}},
-		"subi r24, 4; sbci r25, 3; sbci r26, 2; cpc r27, r1; breq .+1": {{8, 0x02011234, 0x00020304, 4}},
-		"sbiw r24, 9; brne .+1":                                        {{8, 0x1234, 9, 2}},
-		"cpse r24, r25; nop":                                           {{8, 0x34, 0x12, 1}},
+		"cpi r24, 7": {{PC: 8, A: 0x34, B: 7, Bytes: 1}},
+		"cpi r24, 0xCD; ldi r18, 0xAB; cpc r25, r18":                   {{PC: 8, A: 0x1234, B: 0xABCD, Bytes: 2}},
+		"cp r24, r26; cpc r25, r27":                                    {{PC: 8, A: 0x1234, B: 0x0201, Bytes: 2}},
+		"subi r24, 4; sbci r25, 3; sbci r26, 2; cpc r27, r1; breq .+1": {{PC: 8, A: 0x02011234, B: 0x00020304, Bytes: 4}},
+		"sbiw r24, 9; brne .+1":                                        {{PC: 8, A: 0x1234, B: 9, Bytes: 2}},
+		"cpse r24, r25; nop":                                           {{PC: 8, A: 0x34, B: 0x12, Bytes: 1}},
 		"subi r24, 4; nop":                                             {},
-		"l: cpi r26, 20; subi r26, 0xF9; sbrs r26, 6; rjmp l":          {{8, 22, 20, 1}},
+		"l: cpi r26, 20; subi r26, 0xF9; sbrs r26, 6; rjmp l":          {{PC: 8, A: 22, B: 20, Bytes: 1}},
 	} {
 		assert.Equal(t, want, traced(t, 200, operands+source, 0).Comparisons, source)
 	}
@@ -98,7 +100,7 @@ func TestFeedbackIsTheSameOnBothPaths(t *testing.T) {
 // A fuzzer's findings must not depend on which worker's chip ran an input.
 func TestFeedbackDoesNotDependOnWhatRanBefore(t *testing.T) {
 	forEachRandomProgram(t, 16, func(t *testing.T, random *rand.Rand, flash []byte) {
-		used, fresh := load(t, flash, wired), load(t, flash, wired)
+		used, fresh := load(t, flash, wired).translating(random), load(t, flash, wired)
 		want, got := &Feedback{}, &Feedback{}
 		fresh.SetFeedback(want)
 		used.SetFeedback(got)

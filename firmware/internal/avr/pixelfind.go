@@ -1,7 +1,6 @@
 package avr
 
 import (
-	"math"
 	"math/bits"
 
 	"github.com/vblank/vblank/firmware/internal/avr/isa"
@@ -23,7 +22,9 @@ type pixelRun struct {
 	firstBit, lastBit uint8 // counted from the top
 	count             uint8
 	pitchCycles       uint8
-	leadCycles        uint8 // from the op's start to the first write
+	leadCycles        uint8 // from its start to the first write
+	cycles            uint8
+	next              uint16 // the address at which it ends
 }
 
 const (
@@ -42,79 +43,82 @@ type pixelMatcher struct {
 	shifted         int
 }
 
-func (r cursor) matchPixels() (*pixelMatcher, bool) {
-	if video := r.chip.video; video == nil || video.exists != 0xFF || len(r.chip.pixelRuns) > math.MaxUint16 {
-		return nil, false
-	}
-	return &pixelMatcher{cursor: r, source: unknown, carrier: unknown, inT: unknown, onCarrier: unknown}, true
+// matchPixels returns a matcher at a cursor, and whether the chip can have runs at all.
+func matchPixels(r cursor) (pixelMatcher, bool) {
+	video := r.chip.video
+	return pixelMatcher{cursor: r, source: unknown, carrier: unknown, inT: unknown, onCarrier: unknown}, video != nil && video.exists == 0xFF
 }
 
-// pixels returns the op for a run at the cursor.
-func (r cursor) pixels() (op, bool) {
-	m, possible := r.matchPixels()
+func findPixels(r cursor) shortcut {
+	m, possible := matchPixels(r)
 	if !possible {
-		return op{}, false
+		return nil
 	}
 	for m.follow() {
 	}
-	if m.run.count == 0 {
-		return op{}, false
+	if m.run.count == 0 || !m.finish(m.end) {
+		return nil
 	}
-	return m.finish(op{code: opPixels, next: r.opAt(m.end.pc)}, m.end)
+	run := m.run
+	return &run
 }
 
-// scan returns the op for a load through a pointer and a run of all its bits. If
-// a DEC and a BRNE make that a loop, the op does many laps at once.
-func (r cursor) scan() (op, bool) {
-	m, possible := r.matchPixels()
+// findScan finds a load through a pointer and a run of all its bits, and the DEC
+// and BRNE that may make that a loop.
+func findScan(r cursor) shortcut {
+	m, possible := matchPixels(r)
 	if !possible || r.peek().Op != isa.LDInc {
-		return op{}, false
+		return nil
 	}
 	load := m.take()
 	m.source = int(load.D)
-	o, counter := op{code: opScan, a: pairAt(load.R)}, unknown
+	counter := unknown
+	shiftsBeforeCount := 0
 	for looped := false; m.run.count < 8 || counter != unknown && (m.pc != r.pc || !looped); {
 		switch in := m.peek(); {
 		case in.Op == isa.DEC && counter == unknown:
-			counter, o.count = int(m.take().D), uint8(m.shifted)
-		case in.Op == isa.BRBC && in.R == isa.FlagZ && counter != unknown && !looped && int(o.count) == m.shifted:
+			counter = int(m.take().D)
+			shiftsBeforeCount = m.shifted
+		case in.Op == isa.BRBC && in.R == isa.FlagZ && counter != unknown && !looped && shiftsBeforeCount == m.shifted:
 			m.take()
-			m.pc, m.cycles, looped = in.K, m.cycles+1, true
+			m.pc = in.K
+			m.cycles++
+			looped = true
 		case m.run.count == 8 && in.Op != isa.NOP, !m.follow():
-			return op{}, false
+			return nil
 		case m.run.count == 8 && counter == unknown && m.peek().Op == isa.DEC:
-			counter, o.count = int(m.take().D), uint8(m.shifted)
+			counter = int(m.take().D)
+			shiftsBeforeCount = m.shifted
 		}
 	}
 	used := isa.Register(m.run.source) | isa.Register(m.run.carrier)
 	if counter != unknown {
 		if used&isa.Register(uint8(counter)) != 0 {
-			return op{}, false
+			return nil
 		}
-		used, o.b[0], o.mask = used|isa.Register(uint8(counter)), uint16(counter), isa.FlagZ
+		used |= isa.Register(uint8(counter))
 	}
-	if used&isa.Pair(load.R) != 0 {
-		return op{}, false
+	if used&isa.Pair(load.R) != 0 || !m.finish(m.cursor) {
+		return nil
 	}
-	o.next = r.opAt(m.pc)
-	return m.finish(o, m.cursor)
+	return &scan{
+		run: m.run, pointer: uint16(load.R), loops: counter != unknown, counter: uint8(counter),
+		countsLast: !m.run.shifts || shiftsBeforeCount == int(m.run.lastBit),
+	}
 }
 
-// finish completes a run's op. The op keeps no record for PIN's lag, so it needs
-// a cycle to spare in which nothing looks.
-func (m *pixelMatcher) finish(o op, end cursor) (op, bool) {
-	c := m.chip
-	if c.program.at(m.end.pc).K == uint16(c.video.pin) {
-		return op{}, false
-	}
-	o.k, o.cycles = uint16(len(c.pixelRuns)), end.cycles+1
-	c.pixelRuns = append(c.pixelRuns, m.run)
-	return o, true
+// finish ends the run at a cursor. A run keeps no record for PIN's lag, so it
+// reports false if PIN is read next.
+func (m *pixelMatcher) finish(end cursor) bool {
+	m.run.cycles = end.cycles
+	m.run.next = end.pc
+	return m.Instruction(m.end.pc).K != uint16(m.chip.video.pin)
 }
 
 // follow takes the next instruction, and reports whether it continues the run.
 func (m *pixelMatcher) follow() bool {
-	in, video := m.take(), m.chip.video
+	in := m.take()
+	video := m.chip.video
 	switch onPort := in.K == uint16(video.data); {
 	case m.cycles > maxPixelRunCycles:
 		return false
@@ -124,7 +128,8 @@ func (m *pixelMatcher) follow() bool {
 		m.inT = bits.LeadingZeros8(in.R)
 		return claim(&m.source, in.D) && m.source != m.carrier
 	case in.Op == isa.IN && onPort:
-		m.onCarrier, m.reloaded = unknown, true
+		m.onCarrier = unknown
+		m.reloaded = true
 		return claim(&m.carrier, in.D) && m.source != m.carrier
 	case in.Op == isa.BLD && in.R == video.videoMask:
 		m.onCarrier = m.inT
@@ -148,7 +153,9 @@ func claim(role *int, register uint8) bool {
 
 // write adds a pixel to the run, if it is the next bit and comes on time.
 func (m *pixelMatcher) write(register uint8) bool {
-	run, bit, video := &m.run, m.onCarrier, m.chip.video
+	run := &m.run
+	bit := m.onCarrier
+	video := m.chip.video
 	shifts := m.carrier == unknown && m.inT == unknown
 	if shifts {
 		bit = m.shifted
@@ -169,6 +176,8 @@ func (m *pixelMatcher) write(register uint8) bool {
 	default:
 		run.pitchCycles = gap
 	}
-	run.lastBit, run.count, m.end = uint8(bit), run.count+1, m.cursor
+	run.lastBit = uint8(bit)
+	run.count++
+	m.end = m.cursor
 	return true
 }

@@ -6,11 +6,11 @@ import (
 	"github.com/vblank/vblank/firmware/internal/avr/isa"
 )
 
-// drawPixels performs a pixel run, or returns the ordinary op if it would do more than show pixels.
-func (c *Chip) drawPixels(o *op) *op {
-	run := &c.pixelRuns[o.k]
-	if !c.canDraw(run) {
-		return o.other
+// take draws a run, unless it would do more than show pixels. Like a scan, it
+// needs a cycle to spare, in which PIN catches up.
+func (run *pixelRun) take(c *Chip, budgetCycles uint64) bool {
+	if uint64(run.cycles) >= budgetCycles || !c.canDraw(run) {
+		return false
 	}
 	source := c.data[run.source]
 	c.listPixels(Pixels{
@@ -18,46 +18,72 @@ func (c *Chip) drawPixels(o *op) *op {
 		Bits: source << run.firstBit &^ (0xFF >> run.count), Count: run.count,
 	})
 	c.finishRun(run, source)
-	c.cycle += uint64(o.cycles - 1)
-	return o.next
+	c.cycle += uint64(run.cycles)
+	c.pc = run.next
+	return true
 }
 
-// scan performs as many whole bytes of a line as it can. For a loop's last lap,
-// and anything odd, it returns the ordinary op.
-func (c *Chip) scan(o *op) *op {
-	run, address, lapCycles := &c.pixelRuns[o.k], o.pointer(&c.data), uint32(o.cycles-1)
-	laps, loops := uint32(1), o.mask != 0
-	if loops {
-		laps = min(uint32(c.data[o.b[0]]-1), uint32(c.burstEnd-c.cycle-1)/lapCycles)
+// A scan loads a byte through a pointer and draws all its bits. If it loops, it
+// goes round until a counter runs out.
+type scan struct {
+	run        pixelRun
+	pointer    uint16
+	loops      bool
+	counter    uint8
+	countsLast bool // no shift changes the flags after the counter's DEC
+}
+
+// take draws as many whole bytes of a line as it can, but not a loop's last.
+func (s *scan) take(c *Chip, budgetCycles uint64) bool {
+	lapCycles := uint32(s.run.cycles)
+	laps := uint32(1)
+	if s.loops {
+		laps = uint32(c.data[s.counter] - 1)
 	}
-	last := address + uint16(laps) - 1
-	if laps == 0 || !c.inSRAM(address) || !c.inSRAM(last) || !c.canDraw(run) {
-		return o.other
+	laps = min(laps, uint32(budgetCycles-1)/lapCycles)
+	first := c.word(s.pointer)
+	last := first + uint16(laps) - 1
+	if laps == 0 || !c.inSRAM(first) || !c.inSRAM(last) || !c.canDraw(&s.run) {
+		return false
 	}
-	listed, cycle := slices.Grow(c.output.Pixels, int(laps)), c.cycle+uint64(run.leadCycles)
-	for ; address <= last; address, cycle = address+1, cycle+uint64(lapCycles) {
-		listed = listed[:len(listed)+1]
-		p := &listed[len(listed)-1]
-		p.Cycle, p.Source, p.PitchCycles = cycle, address, uint16(run.pitchCycles)
-		p.Bits, p.Count, p.Shifted = c.data[address], 8, false
+	s.list(c, first, last)
+	c.lastLoad = last
+	c.setWord(s.pointer, last+1)
+	c.data[s.run.source] = c.data[last]
+	c.finishRun(&s.run, c.data[last])
+	if s.loops {
+		c.data[s.counter] -= byte(laps)
 	}
-	c.output.Pixels, c.lastLoad = listed, last
-	c.data[o.a[0]], c.data[o.a[1]], c.data[run.source] = byte(address), byte(address>>8), c.data[last]
-	c.finishRun(run, c.data[last])
-	if loops {
-		counter := &c.data[o.b[0]]
-		*counter -= byte(laps)
-		if decrementsLast := !run.shifts || o.count == run.lastBit; decrementsLast {
-			c.sreg = byte(withFlags(uint(c.sreg), logicFlags, flagsOfSum(uint(*counter+1)^1, uint(*counter))))
-		}
+	if s.loops && s.countsLast {
+		c.result(c.data[s.counter], c.data[s.counter] == 0x7F)
 	}
 	c.cycle += uint64(laps * lapCycles)
-	return o.next
+	c.pc = s.run.next
+	return true
+}
+
+func (s *scan) list(c *Chip, first, last uint16) {
+	bytes := c.data[first : last+1]
+	listed := len(c.output.Pixels)
+	c.output.Pixels = slices.Grow(c.output.Pixels, len(bytes))[:listed+len(bytes)]
+	added := c.output.Pixels[listed:]
+	cycle := c.cycle + uint64(s.run.leadCycles)
+	for i, bits := range bytes {
+		p := &added[i]
+		p.Cycle = cycle
+		p.Source = first + uint16(i)
+		p.PitchCycles = uint16(s.run.pitchCycles)
+		p.Bits = bits
+		p.Count = 8
+		p.Shifted = false
+		cycle += uint64(s.run.cycles)
+	}
 }
 
 // canDraw reports whether a run shows on the video pin, and moves no pin that is observed.
 func (c *Chip) canDraw(run *pixelRun) bool {
-	p, moved := c.video, byte(0xFF)
+	p := c.video
+	moved := byte(0xFF)
 	if !run.shifts {
 		moved = p.videoMask | (c.data[run.base] ^ c.data[p.data])
 	}
@@ -73,9 +99,10 @@ func (c *Chip) finishRun(run *pixelRun, source byte) {
 		port = c.data[run.base]&^pin | pin&byte(int8(last)>>7)
 		c.sreg = c.sreg&^isa.FlagT | byte(last>>1)&isa.FlagT
 	case run.lastBit > 0:
-		c.sreg = byte(withFlags(uint(c.sreg), sumFlags, flagsOfSum(0, last)))
+		c.add(byte(last>>1), byte(last>>1), 0) // for the flags of the last shift
 	}
-	c.data[c.video.data], c.data[run.carrier] = port, port
+	c.data[c.video.data] = port
+	c.data[run.carrier] = port
 }
 
 // listPixels adds to the last pixels listed, if these continue them.

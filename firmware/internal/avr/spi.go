@@ -3,6 +3,7 @@ package avr
 import (
 	"math/bits"
 
+	"github.com/vblank/vblank/firmware/internal/avr/ir"
 	"github.com/vblank/vblank/firmware/internal/avr/mcu"
 )
 
@@ -30,6 +31,9 @@ type spi struct {
 	chip            *Chip
 	control, status *byte
 	shifted         event
+
+	receiveRun func(out []byte, lastCycle uint64) // nil unless StreamSPI made the promise
+	origin     streamOrigin
 }
 
 type spiState struct {
@@ -41,18 +45,27 @@ type spiState struct {
 func (c *Chip) wireSPI(spec mcu.SPI) {
 	status, data := spec.Control+1, spec.Control+2
 	s := &spi{spiState: &c.spiState, chip: c, control: &c.data[spec.Control], status: &c.data[status]}
+	c.spi = s
 	s.shifted = c.newEvent(s.finish)
 	c.wireSource(source{Interrupt: mcu.Interrupt{Vector: spec.Vector, Flag: bitsAt(status, spiDone), Enable: bitsAt(spec.Control, spiInterrupt)}})
 	c.io[status].readOnly = ^byte(spiDouble)
 	c.io[status].read = s.readStatus
 	c.io[data] = register{read: s.receive, write: s.send, calm: true}
 	c.afterWrite(c.makeLoud(s.shifted), bitsAt(spec.Control, spiInterrupt))
+	c.wireSPISelect(spec)
 }
 
 // DeferSPI lets OnSPI promise that its next calls, up to some number, will not
 // stop the run. The chip is then faster, for it may make them late, though
-// still before any pin changes and before Run returns.
-func (c *Chip) DeferSPI(calls int) { c.deferredSPI = calls }
+// still before any pin changes and before Run returns. OnEdge may withdraw the
+// promise with zero.
+func (c *Chip) DeferSPI(calls int) {
+	c.deferredSPI = calls
+	c.spi.receiveRun = nil
+	if e := c.spi.shifted; calls == 0 && c.isBooked(e) {
+		c.book(e, c.dueAt(e))
+	}
+}
 
 func (s *spi) readStatus(uint64) byte {
 	s.chip.changesAt(s.chip.dueAt(s.shifted))
@@ -90,9 +103,13 @@ func (s *spi) send(value byte, at uint64) {
 		value = 0
 	}
 	s.out = s.onTheWire(value)
-	end := at + 8*spiBitCycles[*s.control&spiRate]>>(*s.status&spiDouble)
-	s.safeAt = end + 2
+	end := at + s.byteCycles()
+	s.safeAt = end + ir.SPIPauseCycles
 	s.chip.bookAs(s.shifted, end, s.chip.deferredSPI > 0 && *s.control&spiInterrupt == 0)
+}
+
+func (s *spi) byteCycles() uint64 {
+	return 8 * spiBitCycles[*s.control&spiRate] >> (*s.status & spiDouble)
 }
 
 // onTheWire converts between a register's byte and one whose first bit is the highest.

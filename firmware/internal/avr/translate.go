@@ -1,38 +1,49 @@
 package avr
 
 import (
-	"cmp"
-
+	"github.com/vblank/vblank/firmware/internal/avr/ir"
 	"github.com/vblank/vblank/firmware/internal/avr/isa"
 )
 
-// A translation is the program as a graph of ops. It grows as the CPU reaches
-// each address, since most of an image never runs. Any address can have an op,
-// so a jump or an interrupt's return may land in the middle of another.
+const (
+	// hotVisits is how often the reference path comes to an address before a block
+	// is made for it. Most of an image runs too seldom to repay translation.
+	hotVisits = 24
+	// warmVisits is enough for an address that a new block leads to. Blocks that
+	// are made together cost less, and can jump straight to each other.
+	warmVisits = 2
+	// maxBatchBlocks keeps every jump within reach on every host.
+	maxBatchBlocks = 48
+)
+
+// A translation is the blocks and shortcuts for one way of running a program.
+// Any address can start one, so an interrupt may return into the middle of another.
+// It is the [ir.Source] of its own blocks.
 type translation struct {
-	chip     *Chip
-	entries  []*op // by word address
-	spinning bool  // it is for a CPU in a spin loop, and ends where that does
-	traced   bool  // it gives feedback
+	chip      *Chip
+	options   ir.Options
+	backend   ir.Backend // nil until there is a block
+	state     *ir.State
+	sites     []site // by address
+	shortcuts []shortcut
 }
 
-// fastPath is what the fast path keeps besides the chip's state.
-type fastPath struct {
-	burstEnd     uint64
-	current      *translation
-	flash        []byte
-	sealedPixels int // those that the caller may have read already
-	pixelRuns    []pixelRun
-	translations [2][2]translation // by spinning and traced
-	spareOps     []op
+// A site is what is known about an address.
+type site struct {
+	visits   uint8
+	hasBlock bool
+	refused  bool   // no block can start here
+	searched bool   // for a shortcut
+	shortcut uint32 // its index in shortcuts, where the first is nil
 }
 
 // translation returns the one that suits the code now running.
-func (c *Chip) translation(spinning bool) *translation {
+func (c *Chip) translation() *translation {
+	spinning := c.spin != notSpinning
 	traced := c.traces()
 	t := &c.translations[oneIf(spinning)][oneIf(traced)]
 	if t.chip == nil {
-		*t = translation{c, make([]*op, len(c.program.instructions)), spinning, traced}
+		t.start(c, spinning, traced)
 	}
 	return t
 }
@@ -44,223 +55,117 @@ func oneIf(condition bool) int {
 	return 0
 }
 
-// keep gives an op a home, next to those translated just before it.
-func (t *translation) keep(o op) *op {
-	const opsInBlock = 256
-	c := t.chip
-	if len(c.spareOps) == 0 {
-		c.spareOps = make([]op, opsInBlock)
+func (t *translation) start(c *Chip, spinning, traced bool) {
+	*t = translation{chip: c, sites: make([]site, len(c.program.instructions)), shortcuts: []shortcut{nil}}
+	t.options.Spinning = spinning
+	if traced {
+		t.options.Hits = hitsPerPass(spinning)
 	}
-	kept := &c.spareOps[0]
-	*kept, c.spareOps = o, c.spareOps[1:]
-	return kept
+	t.options.Layout = &ir.Layout{
+		RAMStart:     c.ramStart,
+		RAMEnd:       c.ramEnd,
+		ProgramWords: len(c.program.instructions),
+		Flash:        c.program.flash,
+		SPMControl:   uint16(c.model.SPMControl),
+		SPIStatus:    uint16(c.model.SPI.Control) + 1,
+		SPIData:      uint16(c.model.SPI.Control) + 2,
+	}
 }
 
-// opAt returns the op for an address inside the program.
-func (t *translation) opAt(pc uint16) *op {
-	if t.entries[pc] == nil {
-		t.entries[pc] = t.keep(op{pc: pc})
+// forgetTranslations must follow any change to which instructions are marked alone.
+func (c *Chip) forgetTranslations() { c.translations = [2][2]translation{} }
+
+// visit counts a visit to an address without a block, and reports whether it has one now.
+func (t *translation) visit(pc uint16) bool {
+	site := &t.sites[pc]
+	if site.refused {
+		return false
 	}
-	return t.entries[pc]
+	site.visits++
+	if site.visits < hotVisits && !t.chip.policy.eager {
+		return false
+	}
+	t.add(t.translateFrom(pc))
+	return site.hasBlock
 }
 
-// instructionAt returns an instruction, or an illegal one if the fast path must
-// not execute it.
-func (t *translation) instructionAt(pc uint16) isa.Instruction {
+// translateFrom returns the block at an address, and those of the warm code that it leads to.
+func (t *translation) translateFrom(start uint16) []*ir.Block {
+	var blocks []*ir.Block
+	for queue := []uint16{start}; len(queue) > 0 && len(blocks) < maxBatchBlocks; queue = queue[1:] {
+		pc := queue[0]
+		site := &t.sites[pc]
+		if site.hasBlock || site.refused || pc != start && site.visits < warmVisits {
+			continue
+		}
+		block := ir.Translate(t, pc, t.options)
+		site.hasBlock = block != nil
+		site.refused = block == nil
+		if block != nil {
+			blocks = append(blocks, block)
+			queue = append(queue, block.Successors()...)
+		}
+	}
+	// The visits to the middle of a block were no reason to start another there.
+	for _, block := range blocks {
+		for _, step := range block.Steps {
+			t.sites[step.At.PC].visits = 0
+		}
+	}
+	return blocks
+}
+
+func (t *translation) add(blocks []*ir.Block) {
+	if len(blocks) == 0 {
+		return
+	}
+	if t.backend == nil {
+		t.backend = t.chip.policy.newBackend(t.options.Layout)
+		t.state = t.backend.State()
+		t.state.Data = (*ir.Data)(&t.chip.data)
+	}
+	if err := t.backend.Add(blocks); err != nil {
+		// Native code has run out of memory. The portable back end needs none of its kind.
+		t.chip.policy.portable = true
+		t.backend = nil
+		clear(t.sites)
+	}
+}
+
+// permits reports whether the fast path may execute the instruction at an address.
+func (t *translation) permits(pc uint16) bool {
 	p := t.chip.program
 	in := p.at(pc)
-	direct := in.Op.Jumps() || in.Op.Calls() || in.Op.Branches()
-	reach := int(pc) + int(in.Words) + 2*oneIf(in.Op.Skips())
-	leavesProgram := direct && !p.contains(in.K) || !in.Op.Jumps() && in.Op != isa.RET && in.Op != isa.RETI && reach >= len(p.instructions)
-	if leavesProgram || in.alone || t.spinning && !in.idle {
-		return isa.Instruction{}
+	if in.alone || t.options.Spinning && !in.idle {
+		return false
 	}
-	return in.Instruction
+	if (in.Op.Jumps() || in.Op.Calls() || in.Op.Branches()) && (in.K == 0 || !p.contains(in.K)) {
+		return false
+	}
+	goesOn := !in.Op.Jumps() && in.Op != isa.RET
+	farthest := int(pc) + int(in.Words) + 2*oneIf(in.Op.Skips())
+	return !goesOn || farthest < len(p.instructions)
 }
 
-// A cursor reads on through the program, and counts the cycles.
-type cursor struct {
-	*translation
-	pc     uint16
-	cycles uint8
+// Allows implements [ir.Source]. A block ends where a shortcut can take over.
+func (t *translation) Allows(pc uint16) bool {
+	if !t.permits(pc) {
+		return false
+	}
+	_, counts := t.chip.countdownAt(pc)
+	shortcut := t.shortcutAt(pc)
+	_, polls := shortcut.(*poll) // which matters only where a block stops anyway
+	return !counts && (shortcut == nil || polls)
 }
 
-func (r *cursor) peek() isa.Instruction { return r.instructionAt(r.pc) }
+// Instruction implements [ir.Code].
+func (p *program) Instruction(pc uint16) isa.Instruction { return p.at(pc).Instruction }
 
-func (r *cursor) take() isa.Instruction {
-	in := r.peek()
-	r.pc += uint16(in.Words)
-	r.cycles += in.Cycles
-	return in
-}
+// The rest of [ir.Source].
 
-// translate fills in an op.
-func (t *translation) translate(o *op) {
-	r := cursor{translation: t, pc: o.pc}
-	if t.spinning && !t.chip.program.at(o.pc).idle {
-		*o = op{code: opEndSpin, pc: o.pc, cycles: 1, next: t.chip.translation(false).opAt(o.pc)}
-		return
-	}
-	*o = r.ordinary()
-	for _, shortcut := range []func(cursor) (op, bool){
-		cursor.pixels, cursor.scan, cursor.countdown, cursor.shiftLoop, cursor.poll, cursor.comparison,
-	} {
-		// A shortcut goes in front, and can fall back on the op that it displaces.
-		if front, found := shortcut(r); found {
-			front.pc, front.other = r.pc, cmp.Or(front.other, t.keep(*o))
-			*o = front
-		}
-	}
-}
-
-// ordinary returns the op for the instructions at the cursor.
-func (r cursor) ordinary() op {
-	o := op{pc: r.pc, d: [4]uint16{discard, discard, discard, discard}}
-	switch in := r.peek(); {
-	case in.Op.Skips():
-		r.skip(&o)
-	case in.Op.Calls():
-		r.take()
-		r.opAt(r.pc) // a return looks for it
-		o.code, o.k, r.pc = opCall, r.pc, in.K
-		r.link(&o)
-	case in.Op == isa.NOP, in.Op.Jumps(), in.Op.Branches():
-		o.code = opPass
-		r.link(&o)
-	case r.fuse(&o):
-		r.link(&o)
-		r.dropDeadFlags(&o)
-	default:
-		r.last(&o)
-	}
-	return o
-}
-
-// last translates an instruction that nothing can be joined on to.
-func (r cursor) last(o *op) {
-	in := r.take()
-	o.code, o.cycles, o.k = opSlow, in.Cycles, in.K
-	inIO := r.chip.inIO(in.K)
-	switch stores := in.Op == isa.STS || in.Op == isa.OUT; {
-	case in.Op == isa.RET:
-		o.code = opReturn
-	case in.Op == isa.RETI:
-		o.code = opLeaveHandler
-	case in.Op == isa.IJMP || in.Op == isa.ICALL:
-		o.code, o.a, o.count = opIndirect, pairAt(isa.Z), uint8(oneIf(in.Op == isa.ICALL))
-		r.opAt(r.pc)
-	case in.K == isa.SREG:
-	case (in.Op == isa.LDS || in.Op == isa.IN) && inIO:
-		o.code, o.d[0], o.next = opRead, uint16(in.D), r.opAt(r.pc)
-	case stores && (in.K == isa.SPL || in.K == isa.SPH):
-		o.code, o.a[0], o.next = opWriteStack, uint16(in.D), r.opAt(r.pc)
-	case stores && inIO:
-		o.code, o.a[0], o.next = opWrite, uint16(in.D), r.opAt(r.pc)
-	case in.Op == isa.SBI || in.Op == isa.CBI:
-		o.code, o.mask, o.want, o.next = opWrite, in.R, uint8(oneIf(in.Op == isa.SBI)), r.opAt(r.pc)
-	}
-}
-
-func pairAt(low uint8) [4]uint16 { return [4]uint16{uint16(low), uint16(low) + 1} }
-
-// maxLinkCycles bounds the jumps and NOPs that are folded into an op. The longer
-// an op, the more often it does not fit before an event.
-const maxLinkCycles = 24
-
-// An exit is where an op leads, and the cycles from its start to there.
-type exit struct {
-	to     *op
-	cycles uint8
-}
-
-// follow passes over jumps and NOPs, and returns an exit if one closes a spin loop.
-func (r *cursor) follow() (_ exit, closed bool) {
-	for r.cycles < maxLinkCycles {
-		pc, in := r.pc, r.peek()
-		if in.Op != isa.NOP && !in.Op.Jumps() {
-			break
-		}
-		if r.take(); in.Op.Jumps() {
-			if r.chip.program.at(pc).closesSpin {
-				return r.closeLap(pc), true
-			}
-			r.pc = in.K
-		}
-	}
-	return exit{}, false
-}
-
-func (r cursor) exit() exit {
-	if e, closed := r.follow(); closed {
-		return e
-	}
-	return exit{r.opAt(r.pc), r.cycles}
-}
-
-func (r cursor) closeLap(closer uint16) exit {
-	head := r.chip.translation(true).opAt(r.chip.program.at(closer).K)
-	return exit{r.keep(op{code: opCloseLap, pc: closer, next: head}), r.cycles}
-}
-
-// link connects an op to what follows the cursor, through a branch if there is one.
-func (r cursor) link(o *op) {
-	e, closed := r.follow()
-	if !closed && r.peek().Op.Branches() {
-		r.branch(o)
-		return
-	}
-	if !closed {
-		e = r.exit()
-	}
-	o.next, o.cycles = e.to, e.cycles
-}
-
-func (r cursor) branch(o *op) {
-	pc := r.pc
-	in := r.take()
-	onward := cursor{r.translation, in.K, r.cycles + 1}
-	var taken exit
-	if r.chip.program.at(pc).closesSpin {
-		taken = onward.closeLap(pc)
-	} else {
-		taken = onward.exit()
-	}
-	ifSet, ifClear := r.traceEdge(taken, pc, true), r.traceEdge(r.exit(), pc, false)
-	if in.Op == isa.BRBC {
-		ifSet, ifClear = ifClear, ifSet
-	}
-	o.mask = in.R
-	o.fork(ifSet, ifClear)
-}
-
-// fork gives an op two exits, the longer as next.
-func (o *op) fork(ifTrue, ifFalse exit) {
-	o.want = o.mask
-	if ifTrue.cycles < ifFalse.cycles {
-		ifTrue, ifFalse, o.want = ifFalse, ifTrue, 0
-	}
-	o.next, o.other = ifTrue.to, ifFalse.to
-	o.cycles, o.refund = ifTrue.cycles, ifTrue.cycles-ifFalse.cycles
-}
-
-func (r cursor) skip(o *op) {
-	pc := r.pc
-	in := r.take()
-	o.code, o.a[0], o.mask = opSkip, uint16(in.D), in.R
-	o.b[0] = constant(withBits(0, in.R, in.Op == isa.SBRS || in.Op == isa.SBIS))
-	switch in.Op {
-	case isa.CPSE:
-		o.b[0], o.mask = uint16(in.R), 0xFF
-	case isa.SBIC, isa.SBIS:
-		o.a[0] = in.K
-	}
-	words := r.chip.program.at(r.pc).Words
-	skipping := cursor{r.translation, r.pc + uint16(words), r.cycles + words}
-	o.fork(r.traceEdge(skipping.exit(), pc, true), r.traceEdge(r.exit(), pc, false))
-	if !r.chip.readsPlainly(o.a[0]) {
-		// A read goes first, and makes sure that there is time for the test too.
-		test := *o
-		test.a[0], test.cycles = discard, o.cycles-1
-		*o = op{code: opRead, pc: pc, cycles: o.cycles, refund: o.cycles - 1, k: in.K, d: o.d, next: r.keep(test)}
-	}
-}
+func (t *translation) Instruction(pc uint16) isa.Instruction { return t.chip.program.Instruction(pc) }
+func (t *translation) ClosesSpin(pc uint16) bool             { return t.chip.program.at(pc).closesSpin }
+func (t *translation) Idles(pc uint16) bool                  { return t.chip.program.at(pc).idle }
+func (t *translation) HasBlock(pc uint16) bool               { return t.sites[pc].hasBlock }
+func (t *translation) ReadsPlainly(address uint16) bool      { return t.chip.readsPlainly(address) }
+func (t *translation) WritesPlainly(address uint16) bool     { return t.chip.writesPlainly(address) }

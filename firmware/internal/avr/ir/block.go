@@ -1,0 +1,103 @@
+package ir
+
+// A Block is entered at its first step. Its last step always leaves it.
+type Block struct {
+	Start     uint16
+	Steps     []Step
+	MaxCycles int // on the longest way through, without the laps that loops add
+}
+
+// A Step is an operation with its place in the block.
+type Step struct {
+	Op   Op
+	At   Point // where the block stops if the operation cannot be done
+	Live byte  // the flags whose values after the step can be seen
+}
+
+// A Point is an instruction, and the cycles from the block's start to its own.
+type Point struct {
+	PC     uint16
+	Cycles int
+}
+
+// An Exit is a way out of a block.
+type Exit struct {
+	Point
+	Stops bool       // the instruction there is for the reference path
+	Count *CountEdge // is done on the way, unless nil
+}
+
+// Successors returns the addresses at which the program is known to go on.
+func (b *Block) Successors() []uint16 {
+	var addresses []uint16
+	for _, step := range b.Steps {
+		switch op := step.Op.(type) {
+		case *Branch:
+			addresses = append(addresses, op.Exit.PC)
+		case *Jump:
+			addresses = append(addresses, op.Exit.PC)
+		case *PushAddress:
+			addresses = append(addresses, op.Address)
+		}
+	}
+	return addresses
+}
+
+// A Byte is a constant, a register, or a plain byte of data space.
+type Byte uint32
+
+const (
+	constantTag = 1 << 16
+
+	// Registers is the number of the CPU's registers, which begin the data space.
+	Registers = 32
+)
+
+// Constant returns the byte that always has a value.
+func Constant(value byte) Byte { return constantTag | Byte(value) }
+
+// IsConstant reports whether the byte is a constant. If not, its number is its address.
+func (b Byte) IsConstant() bool { return b&constantTag != 0 }
+
+// IsRegister reports whether the byte is one of the CPU's registers.
+func (b Byte) IsRegister() bool { return b < Registers }
+
+// Value returns the value of a constant.
+func (b Byte) Value() byte { return byte(b) }
+
+// A Number is up to MaxNumberBytes bytes, the lowest first.
+type Number []Byte
+
+// MaxNumberBytes is the size of the widest arithmetic.
+const MaxNumberBytes = 4
+
+// Pair returns the number in a register and the next.
+func Pair(low Byte) Number { return Number{low, low + 1} }
+
+// Bits returns the width of the number.
+func (n Number) Bits() int { return 8 * len(n) }
+
+// Read returns the number's value in a data space.
+func (n Number) Read(data *Data) uint32 {
+	var value uint32
+	for i, b := range n {
+		value |= uint32(b.Read(data)) << (8 * i & 31)
+	}
+	return value
+}
+
+// Write stores the low bytes of a value.
+func (n Number) Write(data *Data, value uint32) {
+	for _, b := range n {
+		data[uint16(b)] = byte(value)
+		value >>= 8
+	}
+}
+
+// Read returns the byte's value in a data space.
+func (b Byte) Read(data *Data) byte {
+	if b.IsConstant() {
+		return b.Value()
+	}
+	return data[uint16(b)]
+}

@@ -1,0 +1,128 @@
+package ir
+
+import (
+	"slices"
+
+	"github.com/vblank/vblank/firmware/internal/avr/isa"
+)
+
+// A longer block saves jumps and flags. But the last cycles before each event,
+// in which no block fits, go to the reference path.
+const (
+	shortBlockCycles = 16 // beyond this, a block ends where another starts
+	LongBlockCycles  = 48 // beyond this, it ends anywhere
+)
+
+// A builder follows the likely way through a program, and adds steps to a block.
+type builder struct {
+	Source
+	Options
+	block   *Block
+	at      Point
+	visited []uint16
+	ended   bool
+}
+
+func build(source Source, start uint16, options Options) *Block {
+	b := &builder{Source: source, Options: options, block: &Block{Start: start}, at: Point{PC: start}}
+	for !b.ended {
+		switch {
+		case !b.Allows(b.at.PC):
+			b.stop()
+		case b.isLongEnough() || slices.Contains(b.visited, b.at.PC):
+			b.end(&Jump{Exit: Exit{Point: b.at}}, b.at.Cycles)
+		case b.shiftLoop() || b.awaitSPI():
+		default:
+			b.visited = append(b.visited, b.at.PC)
+			b.instruction(b.Instruction(b.at.PC))
+		}
+	}
+	return b.block
+}
+
+func (b *builder) isLongEnough() bool {
+	in := b.Instruction(b.at.PC)
+	if reads, _ := in.Effects(); reads&isa.Flags(AllFlags) != 0 && b.at.Cycles < 2*LongBlockCycles {
+		return false // it is cheapest beside the instruction that set its flags
+	}
+	return b.at.Cycles >= LongBlockCycles || b.at.Cycles >= shortBlockCycles && b.HasBlock(b.at.PC)
+}
+
+func (b *builder) add(op Op) { b.block.Steps = append(b.block.Steps, Step{Op: op, At: b.at}) }
+
+func (b *builder) reach(cycles int) { b.block.MaxCycles = max(b.block.MaxCycles, cycles) }
+
+func (b *builder) end(last Op, cycles int) {
+	b.add(last)
+	b.reach(cycles)
+	b.ended = true
+}
+
+// stop ends the block before the current instruction.
+func (b *builder) stop() { b.end(&Jump{Exit: Exit{Point: b.at, Stops: true}}, b.at.Cycles) }
+
+// after returns the point that follows the current instruction.
+func (b *builder) after(in isa.Instruction) Point {
+	return Point{b.at.PC + uint16(in.Words), b.at.Cycles + int(in.Cycles)}
+}
+
+func (b *builder) instruction(in isa.Instruction) {
+	next := b.after(in)
+	switch {
+	case in.Op.Branches() || in.Op.Skips():
+		b.fork(in)
+	case in.Op.Jumps() && !b.ClosesSpin(b.at.PC):
+		b.at = Point{in.K, next.Cycles}
+	case in.Op.Calls():
+		b.add(&PushAddress{Address: next.PC})
+		b.at = Point{in.K, next.Cycles}
+	case in.Op == isa.RET:
+		b.end(&Return{EndCycles: next.Cycles}, next.Cycles)
+	case in.Op == isa.IJMP || in.Op == isa.ICALL:
+		b.end(&JumpIndirect{Calls: in.Op == isa.ICALL, EndCycles: next.Cycles}, next.Cycles)
+	case b.compute(in) || b.transfer(in):
+		b.at = next
+	default:
+		b.stop()
+	}
+}
+
+// fork makes one way out of a branch or skip an exit, and follows the other.
+func (b *builder) fork(in isa.Instruction) {
+	condition, takenWhen := conditionOf(in)
+	if bit, tests := condition.(BitSet); tests && !bit.Byte.IsRegister() && !b.ReadsPlainly(uint16(bit.Byte)) {
+		b.stop()
+		return
+	}
+	next := b.after(in)
+	taken := Point{in.K, next.Cycles + 1}
+	if in.Op.Skips() {
+		skipped := b.Instruction(next.PC).Words
+		taken = Point{next.PC + uint16(skipped), next.Cycles + int(skipped)}
+	}
+	branch := &Branch{Condition: condition, When: takenWhen, Exit: Exit{Point: taken}, Taken: true}
+	switch {
+	case b.ClosesSpin(b.at.PC):
+		branch.Exit = Exit{Point: b.at, Stops: true}
+	case taken.PC <= b.at.PC || in.Op.Skips() && b.ClosesSpin(next.PC):
+		// A loop is likely to go round, and a poll to have ended.
+		branch = &Branch{Condition: condition, When: !takenWhen, Exit: Exit{Point: next}}
+		next = taken
+	}
+	b.add(branch)
+	b.reach(branch.Exit.Cycles)
+	b.at = next
+}
+
+// conditionOf returns what a branch or skip tests, and the truth on which it is taken.
+func conditionOf(in isa.Instruction) (condition Condition, takenWhen bool) {
+	switch in.Op {
+	case isa.BRBS, isa.BRBC:
+		return FlagSet{in.R}, in.Op == isa.BRBS
+	case isa.SBRS, isa.SBRC:
+		return BitSet{Byte(in.D), in.R}, in.Op == isa.SBRS
+	case isa.SBIS, isa.SBIC:
+		return BitSet{Byte(in.K), in.R}, in.Op == isa.SBIS
+	}
+	return Equal{Byte(in.D), Byte(in.R)}, true
+}

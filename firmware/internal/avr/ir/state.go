@@ -1,0 +1,74 @@
+package ir
+
+import "math"
+
+// A Backend executes blocks.
+type Backend interface {
+	// State returns the state that Run works on.
+	State() *State
+	// Add makes blocks runnable. After an error the back end must not be used.
+	Add(blocks []*Block) error
+	// Run goes from block to block. It reports true if it stopped at an instruction
+	// that it leaves to the reference path, and false if it only lacks a block.
+	Run() (stopped bool)
+}
+
+// Data is the registers, I/O and SRAM. It spans every 16-bit address, and the
+// word there, so that indexing it needs no bounds check.
+type Data = [1<<16 + 8]byte
+
+// A Layout is what never changes about a chip and its program.
+type Layout struct {
+	RAMStart, RAMEnd uint16
+	ProgramWords     int
+	Flash            []byte
+
+	// SPMControl is the address of the register whose lowest bit turns LPM away from flash.
+	SPMControl uint16
+	// SPIStatus and SPIData are the addresses of SPSR and SPDR.
+	SPIStatus, SPIData uint16
+}
+
+// State is all that blocks read and write.
+type State struct {
+	Data     *Data
+	Feedback *Feedback // for blocks that trace
+
+	// BudgetCycles counts down, and stays above zero.
+	BudgetCycles int64
+
+	PC       uint16 // in the program
+	SP       uint16 // in SRAM
+	LastLoad uint16 // the address last read through a pointer
+	Status   byte
+
+	Forbidden    byte   // the flags that only the reference path may set
+	StackFloor   uint16 // in SRAM: the lowest SP that a push may leave
+	StackCeiling uint16 // at most the end of SRAM: the highest SP that a return may leave
+
+	Stream Stream
+}
+
+// A Stream stands in for the SPI master while it sends bytes that nothing answers.
+// Its times are cycles from the end of the budget, so the present is negative.
+type Stream struct {
+	Count, Limit int64 // of Bytes; a limit of zero closes the stream
+	ByteCycles   int64
+	EndAt        int64 // when the last byte is out
+	EarlierEndAt int64 // when the one before it was
+	FlagAt       int64 // from when SPSR shows that a byte is out, or Never
+	SpinCycles   int64 // spent in polls from their third lap on
+	Status       byte  // SPSR without that flag
+	Seen         byte  // the flag, if the last read of SPSR showed it
+	Bytes        [StreamBytes]byte
+}
+
+// Facts about a stream.
+const (
+	StreamBytes = 1024
+	Never       = math.MaxInt32
+
+	SPIDone        = 0x80 // the flag in SPSR
+	SPIReply       = 0xFF // what SPDR reads
+	SPIPauseCycles = 2    // from the end of a byte until the next can be written
+)

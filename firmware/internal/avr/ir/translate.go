@@ -1,0 +1,49 @@
+package ir
+
+import "github.com/vblank/vblank/firmware/internal/avr/isa"
+
+// Code is a program's instructions.
+type Code interface {
+	// Instruction returns the instruction at any address.
+	Instruction(pc uint16) isa.Instruction
+}
+
+// A Source is a program, and what its chip lets blocks do.
+type Source interface {
+	Code
+	// Allows reports whether a block may hold the instruction at an address. If
+	// so, every address that it can go on to is in the program.
+	Allows(pc uint16) bool
+	// ClosesSpin reports whether the instruction goes back to the start of a spin
+	// loop, which only the reference path may do.
+	ClosesSpin(pc uint16) bool
+	// Idles reports whether the instruction is part of a spin loop.
+	Idles(pc uint16) bool
+	// HasBlock reports whether a block starts at an address.
+	HasBlock(pc uint16) bool
+	// ReadsPlainly and WritesPlainly report whether an address is a mere byte of memory.
+	ReadsPlainly(address uint16) bool
+	WritesPlainly(address uint16) bool
+}
+
+// Options say what a translation is for.
+type Options struct {
+	Layout   *Layout
+	Spinning bool  // the CPU is in a spin loop
+	Hits     uint8 // what each pass over an edge counts for the fuzzer, or zero for no feedback
+}
+
+// Translate returns the block that starts at an address, or nil if the
+// instruction there is for the reference path.
+func Translate(source Source, start uint16, options Options) *Block {
+	block := build(source, start, options)
+	if block.MaxCycles == 0 {
+		return nil
+	}
+	if options.Hits != 0 {
+		trace(block, source, options.Hits)
+	}
+	fuse(block)
+	markLiveFlags(block)
+	return block
+}

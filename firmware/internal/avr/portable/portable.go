@@ -1,0 +1,155 @@
+// Package portable executes the fast path's blocks in plain Go. It serves where
+// there is no native code, and is the simplest statement of what each operation does.
+package portable
+
+import (
+	"github.com/vblank/vblank/firmware/internal/avr/ir"
+	"github.com/vblank/vblank/firmware/internal/avr/isa"
+)
+
+// A Backend is an [ir.Backend].
+type Backend struct {
+	state  ir.State
+	layout *ir.Layout
+	blocks []*ir.Block // by address
+	block  *ir.Block   // the one that is running
+}
+
+// New returns a back end without blocks.
+func New(layout *ir.Layout) *Backend {
+	return &Backend{layout: layout, blocks: make([]*ir.Block, layout.ProgramWords)}
+}
+
+// State implements [ir.Backend].
+func (b *Backend) State() *ir.State { return &b.state }
+
+// Add implements [ir.Backend].
+func (b *Backend) Add(blocks []*ir.Block) error {
+	for _, block := range blocks {
+		b.blocks[block.Start] = block
+	}
+	return nil
+}
+
+// Run implements [ir.Backend].
+func (b *Backend) Run() (stopped bool) {
+	s := &b.state
+	for !stopped && b.blocks[s.PC] != nil {
+		b.block = b.blocks[s.PC]
+		if s.BudgetCycles <= int64(b.block.MaxCycles) {
+			return true
+		}
+		exit := b.runBlock()
+		if exit.Count != nil {
+			s.Feedback.Count(exit.Count.Edge, exit.Count.Hits)
+		}
+		s.PC = exit.PC
+		s.BudgetCycles -= int64(exit.Cycles)
+		stopped = exit.Stops
+	}
+	return stopped
+}
+
+func (b *Backend) runBlock() ir.Exit {
+	s := &b.state
+	for i := 0; ; i++ {
+		step := &b.block.Steps[i]
+		done := true
+		switch op := step.Op.(type) {
+		case *ir.Copy:
+			op.To.Write(s.Data, op.From.Read(s.Data))
+		case *ir.Sum:
+			b.sum(op, step.Live)
+		case *ir.Logic:
+			b.logic(op, step.Live)
+		case *ir.ShiftRight:
+			b.shiftRight(op, step.Live)
+		case *ir.Multiply:
+			b.multiply(op, step.Live)
+		case *ir.Swap:
+			b.set(op.Register, b.get(op.Register)<<4|b.get(op.Register)>>4)
+		case *ir.StoreBit:
+			b.setFlags(isa.FlagT, flagIf(isa.FlagT, b.get(op.Register)>>op.Bit&1 != 0))
+		case *ir.LoadBit:
+			b.set(op.Register, b.get(op.Register)&^(1<<op.Bit)|flagIf(1<<op.Bit, s.Status&isa.FlagT != 0))
+		case *ir.SetFlag:
+			b.setFlags(op.Flag, flagIf(op.Flag, op.Set))
+		case *ir.EnableInterrupts:
+			done = b.writeStatus(s.Status | isa.FlagI)
+		case *ir.ReadStatus:
+			b.set(op.To, s.Status)
+		case *ir.WriteStatus:
+			done = b.writeStatus(b.get(op.From))
+		case *ir.Load:
+			done = b.load(op)
+		case *ir.Store:
+			done = b.store(op)
+		case *ir.LoadFlash:
+			done = b.loadFlash(op)
+		case *ir.Push:
+			done = b.push(op.Registers)
+		case *ir.Pop:
+			done = b.pop(op.Registers)
+		case *ir.PushAddress:
+			done = b.pushAddress(op.Address)
+		case *ir.ReadStackPointer:
+			b.set(op.To, byte(s.SP>>op.Bit))
+		case *ir.WriteStackPointer:
+			done = b.writeStackPointer(op)
+		case *ir.SkipShifts:
+			done = b.skipShifts(op)
+		case *ir.SendSPI:
+			done = b.sendSPI(op)
+		case *ir.ReadSPIStatus:
+			done = b.readSPIStatus(op)
+		case *ir.ReadSPIData:
+			done = b.readSPIData(op)
+		case *ir.AwaitSPI:
+			done = b.awaitSPI(step.At)
+		case *ir.CountEdge:
+			s.Feedback.Count(op.Edge, op.Hits)
+		case *ir.NoteComparison:
+			s.Feedback.Note(op, s.Data)
+		case *ir.Branch:
+			if b.holds(op.Condition) == op.When {
+				return op.Exit
+			}
+		case *ir.Jump:
+			return op.Exit
+		case *ir.Return:
+			return b.returnFromCall(op, step.At)
+		case *ir.JumpIndirect:
+			return b.jumpIndirect(op, step.At)
+		}
+		if !done {
+			return stopAt(step.At)
+		}
+	}
+}
+
+func stopAt(at ir.Point) ir.Exit { return ir.Exit{Point: at, Stops: true} }
+
+func (b *Backend) get(from ir.Byte) byte { return from.Read(b.state.Data) }
+
+func (b *Backend) set(to ir.Byte, value byte) { b.state.Data[uint16(to)] = value }
+
+func (b *Backend) holds(condition ir.Condition) bool {
+	switch c := condition.(type) {
+	case ir.FlagSet:
+		return b.state.Status&c.Flag != 0
+	case ir.BitSet:
+		return b.get(c.Byte)&c.Mask != 0
+	case ir.Equal:
+		return b.get(c.A) == b.get(c.B)
+	}
+	panic("portable: unknown condition")
+}
+
+// spend takes the cycles of skipped laps from the budget, if the rest of the block still fits.
+func (b *Backend) spend(cycles int64) bool {
+	if b.state.BudgetCycles-cycles <= int64(b.block.MaxCycles) {
+		return false
+	}
+	b.state.BudgetCycles -= cycles
+	return true
+}
