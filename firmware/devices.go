@@ -10,7 +10,7 @@ import (
 // connect builds the chip with the board's devices on its pins.
 func (m *Machine) connect(config avr.Config) (err error) {
 	tv := m.board.Television()
-	m.waitsPlainly = len(config.Wait) > 0 || tv != nil && tv.SleepsEachLine
+	m.waitsPlainly = len(config.Wait)+len(config.InlinedWait) > 0 || tv != nil && tv.SleepsEachLine
 	// A television's frame ends at vertical sync, when a game is often half-way through its update.
 	m.invariants.atRestOnly = tv != nil
 	for _, name := range m.board.VideoInterrupts {

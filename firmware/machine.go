@@ -26,6 +26,7 @@ type Machine struct {
 	seed         *pinnedSeed
 	invariants   invariants
 	faults       faultWatch
+	keyWait      keyWait
 	warnings     warnings
 	guidance     guidance
 
@@ -121,11 +122,9 @@ func (m *Machine) powerOn() {
 
 func (m *Machine) run(timeoutCycle uint64) {
 	if m.seed != nil {
-		m.plantSeed(timeoutCycle)
+		m.plantSeed()
 	}
-	if !m.ended {
-		m.chip.Run(timeoutCycle)
-	}
+	m.chip.Run(timeoutCycle)
 	if !m.ended {
 		m.powered.frameCycle = timeoutCycle
 	}

@@ -114,9 +114,18 @@ func (m *Machine) assemble(img *image.Image, wait []string) error {
 	config := avr.Config{
 		Model: m.board.Chip, Flash: img.Flash, EEPROM: m.setup.EEPROM,
 		ADC:        m.convert,
-		StackLimit: m.stackLimit, HeapTop: m.heapTop, Wait: m.waitEntries(wait),
+		StackLimit: m.stackLimit, HeapTop: m.heapTop,
 	}
-	return m.connect(config)
+	m.nameWaits(&config, wait)
+	if err := m.chooseClock(&config); err != nil {
+		return err
+	}
+	if err := m.connect(config); err != nil {
+		return err
+	}
+	m.trapMain()
+	m.watchForKeyWaits()
+	return m.checkClock()
 }
 
 // variablesEnd prefers the linker's word, which covers the variables that

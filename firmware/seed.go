@@ -13,6 +13,7 @@ import (
 type pinnedSeed struct {
 	symbols.Variable
 	mainAddress uint32
+	awaitsMain  bool
 }
 
 // pinSeed patches flash so that the program cannot change the named variable.
@@ -37,17 +38,32 @@ func (m *Machine) pinSeed(name string, flash []byte) (*pinnedSeed, error) {
 	if stores == 0 || len(mains) == 0 {
 		return nil, fmt.Errorf("found no code that assigns to %s by name", name)
 	}
-	return &pinnedSeed{v, mains[0]}, nil
+	return &pinnedSeed{Variable: v, mainAddress: mains[0]}, nil
 }
 
-// plantSeed sets the variable. After power-on it first lets the start-up code
-// run, which would clear it.
-func (m *Machine) plantSeed(timeoutCycle uint64) {
-	if m.chip.Cycle() == 0 {
-		for m.chip.PC() != m.seed.mainAddress && m.chip.Cycle() < timeoutCycle && !m.ended {
-			m.chip.Run(m.chip.Cycle() + 1)
-		}
+// plantSeed sets the variable as a frame begins. After power-on it waits for
+// main, since the start-up code would clear it.
+func (m *Machine) plantSeed() {
+	m.seed.awaitsMain = m.chip.Cycle() == 0
+	if !m.seed.awaitsMain {
+		m.writeSeed()
 	}
+}
+
+// trapMain must come before the chip first runs.
+func (m *Machine) trapMain() {
+	if m.seed == nil {
+		return
+	}
+	m.chip.Trap(m.seed.mainAddress, func() {
+		if m.seed.awaitsMain {
+			m.seed.awaitsMain = false
+			m.writeSeed()
+		}
+	})
+}
+
+func (m *Machine) writeSeed() {
 	memory := m.seed.In(m.chip.RAM())
 	for i := range memory {
 		memory[i] = byte(m.powered.rand >> (i % 4 * 8))

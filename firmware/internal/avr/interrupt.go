@@ -40,6 +40,9 @@ func (c *Chip) wireSource(s source) *source {
 	return &c.sources[s.Vector]
 }
 
+// Handles reports whether the program has a handler for an interrupt.
+func (c *Chip) Handles(vector int) bool { return c.program.handles(uint8(vector)) }
+
 // interruptDue returns the vector that the CPU must take now, or zero.
 func (c *Chip) interruptDue() uint8 {
 	if !c.interruptRequested() || c.cycle == c.holdAt {

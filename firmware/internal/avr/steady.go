@@ -62,6 +62,9 @@ func (c *Chip) wireSteady(config Steady) {
 	c.resets = append(c.resets, func() { c.steadyState = steadyState{started: c.steadyState.started} })
 }
 
+// IsSteady reports whether the chip is on the steady clock.
+func (c *Chip) IsSteady() bool { return c.steady != nil }
+
 // TakeWaited reports whether a program on the steady clock has slept, polled a
 // clock or sat in a delay since the last call.
 func (c *Chip) TakeWaited() bool {
