@@ -51,10 +51,10 @@ func shotAt(x, y int, h heading) shot {
 func saucerAt(x, y int) saucer { return saucer{bodyAt(point{x, y}), swerveTicks - 1} }
 
 const (
-	north = 0
-	east  = 4
-	south = 8
-	west  = 12
+	north heading = 0
+	east  heading = 4
+	south heading = 8
+	west  heading = 12
 )
 
 // midTick lets the first frame of a tick pass and returns the state, so that
