@@ -1,11 +1,10 @@
 package golden
 
 import (
-	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"iter"
-	"maps"
 	"slices"
 
 	"github.com/vblank/vblank/core"
@@ -20,48 +19,86 @@ func Verify(paths []string, open core.Opener, workers int) iter.Seq[*Result] {
 	return parallel.Map(paths, workers, func(path string) *Result { return VerifyFile(path, open) })
 }
 
-// VerifyFile replays the recording at a path.
+// VerifyFile is [Rules.VerifyFile] under the default rules.
 func VerifyFile(path string, open core.Opener) *Result {
+	return Rules{}.VerifyFile(context.Background(), path, open)
+}
+
+// Compare is [Rules.Compare] under the default rules.
+func Compare(r *replay.Recording, open core.Opener) *Result {
+	return Rules{}.Compare(context.Background(), r, open)
+}
+
+// VerifyFile replays the recording at a path.
+func (rules Rules) VerifyFile(ctx context.Context, path string, open core.Opener) *Result {
 	r, err := replay.Open(path)
 	if err != nil {
 		return &Result{Path: path, Err: err}
 	}
-	result := Compare(r, open)
+	result := rules.Compare(ctx, r, open)
 	result.Err = errors.Join(result.Err, r.Close())
 	return result
 }
 
 // Compare replays a recording to its end, checking each frame against the
 // golden track and the machine's invariants.
-func Compare(r *replay.Recording, open core.Opener) *Result {
-	result := &Result{Path: r.Name(), CarriesImage: len(r.Setup.Image) > 0, Frames: r.Frames(), KnownFailures: r.KnownFailures}
+func (rules Rules) Compare(ctx context.Context, r *replay.Recording, open core.Opener) *Result {
+	result := &Result{
+		Path: r.Name(), Rules: rules, CarriesImage: len(r.Setup.Image) > 0,
+		Frames: r.Frames(), KnownFailures: r.KnownFailures,
+	}
 	m, err := open(r.Setup)
 	if err != nil {
 		result.Err = fmt.Errorf("%s: %w", r.Name(), err)
 		return result
 	}
-	result.Target, result.Remarks = m.Setup().String(), remarks(r.Header, replay.HeaderOf(m))
-	result.Err = result.watch(replay.NewPlayer(r, m), r.Golden())
-	for _, v := range r.Violations {
-		result.Recorded = append(result.Recorded, Outcome{v, result.fateOf(v, m.Spec())})
+	result.Target = m.Setup().String()
+	c := comparison{
+		Result: result, recording: r, machine: m, track: r.Golden(),
+		pictures: pictureComparer{rules: rules}, sounds: newSoundComparer(rules.SoundToleranceFrames),
+	}
+	result.Err = c.play(ctx)
+	if result.Err == nil {
+		result.Err = c.conclude()
 	}
 	return result
 }
 
-func (r *Result) watch(player *replay.Player, track *replay.GoldenTrack) error {
-	r.ComparedFrames = track.Frames()
-	for n := range r.Frames {
+// comparison is a replay on its way to a result.
+type comparison struct {
+	*Result
+	recording *replay.Recording
+	machine   core.Machine
+	track     *replay.GoldenTrack
+
+	pictures pictureComparer
+	sounds   soundComparer
+	state    stateComparer
+}
+
+func (c *comparison) play(ctx context.Context) error {
+	player := replay.NewPlayer(c.recording, c.machine)
+	c.ComparedFrames = c.track.Frames()
+	for n := range c.Frames {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		actual, err := player.Next()
 		if err != nil {
 			return err
 		}
-		r.tally(n, actual)
-		if r.Difference == nil && n < r.ComparedFrames {
-			expected, err := track.Frame(n)
-			if err != nil {
-				return err
-			}
-			r.Difference = Diff(n, expected, actual)
+		c.tally(n, actual)
+		if n >= c.ComparedFrames {
+			continue
+		}
+		expected, err := c.track.Frame(n)
+		if err != nil {
+			return err
+		}
+		c.pictures.compare(n, expected, actual)
+		c.state.compare(n, expected.State, actual.State)
+		if !c.Rules.IgnoreSound {
+			c.sounds.add(expected.Sound, actual.Sound)
 		}
 	}
 	return nil
@@ -75,50 +112,81 @@ func (r *Result) tally(n int, frame *core.Frame) {
 		}
 	}
 	if frame.Picture.Width > 0 && (frame.Work.Cycles > r.WorstWork.Cycles || r.WorstWork.Basis == "") {
-		r.WorstWork, r.WorstFrame = frame.Work, n
+		r.WorstWork = frame.Work
+		r.WorstFrame = n
 	}
+	r.layout = frame.State.Layout
 }
 
-func (r *Result) fateOf(v core.Violation, spec *core.Spec) Fate {
+func (c *comparison) conclude() error {
+	if err := c.concludeFrames(); err != nil {
+		return err
+	}
+	for _, goal := range c.recording.Goals {
+		if !slices.Contains(c.Goals, goal.Name) {
+			c.Lost = append(c.Lost, "the goal "+goal.Name)
+		}
+	}
+	if err := c.concludeState(); err != nil {
+		return err
+	}
+	c.Unchecked = core.Unchecked(c.machine)
+	c.Remarks = remarks(c.recording.Header, replay.HeaderOf(c.machine), c.Difference != nil)
+	for _, v := range c.recording.Violations {
+		c.Recorded = append(c.Recorded, Outcome{v, c.fateOf(v)})
+	}
+	c.Refusal = c.refusal()
+	return nil
+}
+
+func (c *comparison) concludeFrames() error {
+	c.sounds.finish()
+	c.Differences = unionOf(c.pictures.runs, c.sounds.runs)
+	c.Region = c.pictures.region
+	c.soundDiffers = len(c.sounds.runs) > 0
+	c.Difference = c.pictures.first
+	if !c.soundDiffers || c.sounds.runs[0].From > c.Differences[0].From {
+		return nil
+	}
+	if n := c.sounds.runs[0].From; c.Difference == nil || n < c.Difference.Frame {
+		frame, err := c.track.Frame(n)
+		if err != nil {
+			return err
+		}
+		c.Difference = &Difference{Frame: n, Expected: frame.Picture.Clone(), Actual: frame.Picture.Clone()}
+	}
+	c.Difference.ExpectedSound = c.sounds.first[expectedSide]
+	c.Difference.ActualSound = c.sounds.first[actualSide]
+	return nil
+}
+
+func (c *comparison) concludeState() error {
+	if c.state.Variables == 0 {
+		return nil
+	}
+	c.State = new(c.state.StateComparison)
+	if c.Difference == nil {
+		return nil
+	}
+	recorded, err := c.state.surveyRecorded(c.track)
+	if err != nil {
+		return err
+	}
+	if !c.state.coversPlay(recorded, c.machine.Setup().State) {
+		c.State.sameFrames = 0
+	}
+	c.Lost = append(c.Lost, c.state.lostMilestones(recorded)...)
+	return nil
+}
+
+func (c *comparison) fateOf(v core.Violation) Fate {
 	switch {
-	case r.Violated(v.Name):
+	case c.Violated(v.Name):
 		return Reproduced
-	case !spec.Checks(v.Name):
+	case !c.machine.Spec().Checks(v.Name):
 		return Unchecked
-	case r.Difference != nil && r.Difference.Frame < v.Frame:
+	case !c.SamePlayBefore(v.Frame):
 		return Diverged
 	}
 	return Gone
-}
-
-// remarks says how the machine is not the recorded one, so that the wrong game
-// data is not taken for a bug.
-func remarks(recorded, actual replay.Header) []string {
-	was, is := recorded.Setup, actual.Setup
-	switch {
-	case was.IsFirmware() != is.IsFirmware(), !is.IsFirmware() && was.String() != is.String():
-		return []string{fmt.Sprintf("this is another target: recorded on %s, replayed on %s", was, is)}
-	case was.Board != is.Board:
-		return []string{fmt.Sprintf("this is another board: recorded on %s, replayed on %s", was.Board, is.Board)}
-	}
-	var found []string
-	if was.ImageSHA256 != is.ImageSHA256 {
-		found = append(found, fmt.Sprintf("this is another firmware image: recorded on %s (SHA-256 %.12s), replayed on %s (%.12s)", was.Target, was.ImageSHA256, is.Target, is.ImageSHA256))
-	}
-	for _, name := range changedOptions(was.Options, is.Options) {
-		found = append(found, fmt.Sprintf("the setting %s was %s when recorded, and is now %s", name, cmp.Or(was.Options[name], "unset"), cmp.Or(is.Options[name], "unset")))
-	}
-	if was.TimeoutCycles != is.TimeoutCycles {
-		found = append(found, fmt.Sprintf("the setting timeout_cycles was %d when recorded, and is now %d", was.TimeoutCycles, is.TimeoutCycles))
-	}
-	if recorded.Revision != actual.Revision {
-		found = append(found, fmt.Sprintf("this is another behaviour revision: recorded under %d, replayed under %d, so frames may differ on purpose", recorded.Revision, actual.Revision))
-	}
-	return found
-}
-
-func changedOptions(was, is map[string]string) []string {
-	names := slices.AppendSeq(slices.Collect(maps.Keys(was)), maps.Keys(is))
-	slices.Sort(names)
-	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return was[name] == is[name] })
 }

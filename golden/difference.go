@@ -39,14 +39,14 @@ func (d *Difference) String() string {
 }
 
 func (d *Difference) describePicture() string {
-	if d.Expected.Width != d.Actual.Width || d.Expected.Height != d.Actual.Height {
+	if !sameSize(d.Expected, d.Actual) {
 		return fmt.Sprintf("is %s, expected %s", size(d.Actual), size(d.Expected))
 	}
 	pixels, box := render.Changes(d.Expected, d.Actual)
 	if pixels == 1 {
-		return fmt.Sprintf("has 1 pixel changed, at (%d, %d)", box.Min.X, box.Min.Y)
+		return "has 1 pixel changed, " + describeRegion(box)
 	}
-	return fmt.Sprintf("has %d pixels changed, from (%d, %d) to (%d, %d)", pixels, box.Min.X, box.Min.Y, box.Max.X-1, box.Max.Y-1)
+	return fmt.Sprintf("has %d pixels changed, %s", pixels, describeRegion(box))
 }
 
 func size(picture core.Picture) string {
@@ -58,11 +58,13 @@ func size(picture core.Picture) string {
 
 // Image shows the expected picture, the actual one and their difference side by side.
 func (d *Difference) Image() image.Image {
-	expected, actual := "expected", fmt.Sprint("frame ", d.Frame)
+	expected := "expected"
+	actual := fmt.Sprint("actual frame ", d.Frame)
 	if d.ExpectedSound != d.ActualSound {
-		expected, actual = expected+", "+d.ExpectedSound.String(), actual+", "+d.ActualSound.String()
+		expected += ", " + d.ExpectedSound.String()
+		actual += ", " + d.ActualSound.String()
 	}
-	return render.Diff(render.Tile{Picture: d.Expected, Caption: expected}, render.Tile{Picture: d.Actual, Caption: "actual " + actual})
+	return render.Diff(render.Tile{Picture: d.Expected, Caption: expected}, render.Tile{Picture: d.Actual, Caption: actual})
 }
 
 // SavePNG writes [Difference.Image] to a file.

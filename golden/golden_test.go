@@ -1,6 +1,7 @@
 package golden_test
 
 import (
+	"context"
 	"fmt"
 	"image/color"
 	"os"
@@ -161,8 +162,56 @@ func TestAcceptHidesNoViolationAndTakesNoOtherGame(t *testing.T) {
 	assert.ErrorContains(t, golden.Accept(path, other).Err, "cannot take the frames of dot:speed=3")
 }
 
-func TestAcceptDoesNotCallAViolationGoneThatWasNotReached(t *testing.T) {
+func TestAcceptDropsAViolationThatWasNotReachedOnlyIfTold(t *testing.T) {
 	path := replaytest.Record(t, testgame.Open, "dot:unclamped", "30 right")
-	diverging := changed(func(g *game) { g.Options[0].Default, g.Variants[0].Set = 2, func(*testgame.State) {} })
-	assert.Contains(t, golden.Accept(path, diverging).Changes[1], "the replay diverged before it")
+	diverging := changed(func(g *game) {
+		g.Options[0].Default = 2
+		g.Variants[0].Set = func(*testgame.State) {}
+	})
+	require.ErrorIs(t, golden.Accept(path, diverging).Err, golden.ErrUnreached)
+	assert.Len(t, replaytest.Load(t, path).Violations, 1)
+
+	accepted := golden.Rules{DropUnreached: true}.Accept(t.Context(), path, diverging)
+	assert.Contains(t, accepted.Changes[1], "the replay diverged before it")
+	assert.Empty(t, replaytest.Load(t, path).Violations)
+}
+
+// unchecked is a machine whose frames prove nothing.
+type unchecked struct{ core.Machine }
+
+func (unchecked) Unchecked() []core.Violation {
+	return []core.Violation{{Name: "no-picture", Frame: 2, Message: "it is dark"}}
+}
+
+func TestNothingCheckedIsNoPassAndCannotBeAccepted(t *testing.T) {
+	path := replaytest.Record(t, testgame.Open, "dot", "3")
+	dark := func(setup core.Setup) (core.Machine, error) {
+		m, err := testgame.Open(setup)
+		return unchecked{m}, err
+	}
+	assert.Equal(t, []string{"no-picture fails at frame 2: it is dark"}, golden.VerifyFile(path, dark).Failures())
+	assert.ErrorContains(t, golden.Accept(path, dark).Err, "its frames cannot be golden")
+}
+
+func TestAnInterruptedAcceptLeavesTheFolderAsItWas(t *testing.T) {
+	path := replaytest.Record(t, testgame.Open, "dot", "30 right")
+	before, err := os.ReadFile(path)
+	require.NoError(t, err)
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	opened := 0
+	accepted := golden.Rules{}.Accept(ctx, path, func(setup core.Setup) (core.Machine, error) {
+		opened++
+		if opened == 2 { // for the rewriting
+			cancel()
+		}
+		return faster(setup)
+	})
+	require.ErrorIs(t, accepted.Err, context.Canceled)
+	after, err := os.ReadFile(path)
+	require.NoError(t, err)
+	assert.Equal(t, before, after)
+	entries, err := os.ReadDir(filepath.Dir(path))
+	require.NoError(t, err)
+	assert.Len(t, entries, 1)
 }

@@ -33,9 +33,22 @@ const (
 	violationsChunk kind = "VIOL"
 	rewindChunk     kind = "BACK"
 	endChunk        kind = "DONE"
+
+	variablesChunk kind = "vars"
+	stateChunk     kind = "stat"
+	goalsChunk     kind = "goal"
+	flashChunk     kind = "flsh"
 )
 
 func (k kind) optional() bool { return k[0] >= 'a' && k[0] <= 'z' }
+
+// limitBytes is the most that a chunk may hold when unpacked.
+func (k kind) limitBytes() uint32 {
+	if k == imageChunk {
+		return maxImageBytes
+	}
+	return maxChunkBytes
+}
 
 // chunk is a chunk's head, and where its payload lies in the file.
 type chunk struct {
@@ -67,8 +80,8 @@ func parseHead(head []byte, offset int64) (chunk, error) {
 		return chunk{}, damaged("the chunk at byte %d fails its checksum", offset)
 	}
 	c := chunk{kind(head[:4]), field(1), field(2), field(3), field(4), field(5), offset + chunkHeadBytes}
-	if c.rawBytes > maxChunkBytes || c.packedBytes > 2*maxChunkBytes {
-		return c, pastLimit("the chunk at byte %d holds more than %d bytes", offset, maxChunkBytes)
+	if c.rawBytes > c.kind.limitBytes() || c.packedBytes > 2*maxChunkBytes {
+		return c, pastLimit("the chunk at byte %d holds more than %d bytes", offset, c.kind.limitBytes())
 	}
 	if uint64(c.first)+uint64(c.frames) > MaxFrames {
 		return c, errTooManyFrames
@@ -161,20 +174,22 @@ func (w *chunkWriter) pack(k kind, first, frames int, parts ...[]byte) (chunk, [
 			packed = w.encoder.EncodeAll(part, packed)
 		}
 	}
-	c.packedBytes, c.checksum = uint32(len(packed)), checksum(packed)
+	c.packedBytes = uint32(len(packed))
+	c.checksum = checksum(packed)
 	return c, packed
 }
 
 func (w *chunkWriter) write(c chunk, packed []byte) {
-	if w.chunks++; w.chunks > maxChunks || c.rawBytes > maxChunkBytes {
-		w.fail(pastLimit("a recording holds at most %d chunks of %d bytes", maxChunks, maxChunkBytes))
+	w.chunks++
+	if w.chunks > maxChunks || c.rawBytes > c.kind.limitBytes() {
+		w.fail(pastLimit("a recording holds at most %d chunks of %d bytes", maxChunks, c.kind.limitBytes()))
 	}
 	w.put(append(c.head(), packed...))
 }
 
 var (
 	decoder = sync.OnceValue(func() *zstd.Decoder {
-		return must(zstd.NewReader(nil, zstd.WithDecoderConcurrency(0), zstd.WithDecodeAllCapLimit(true), zstd.WithDecoderMaxMemory(maxChunkBytes)))
+		return must(zstd.NewReader(nil, zstd.WithDecoderConcurrency(0), zstd.WithDecodeAllCapLimit(true), zstd.WithDecoderMaxMemory(maxImageBytes)))
 	})
 	fastEncoder = newEncoder(zstd.SpeedFastest)
 	bestEncoder = newEncoder(zstd.SpeedBestCompression)

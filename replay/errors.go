@@ -22,9 +22,11 @@ const (
 	// MaxPictureSide is the greatest width or height of a picture.
 	MaxPictureSide = 1024
 
-	maxChunks     = 1 << 19 // a journal flushed every second for 72 hours
-	maxChunkBytes = 16 << 20
-	maxTextBytes  = 2 << 20 // the header, notes and violations together
+	maxChunks         = 1 << 20  // a journal flushed every second for 72 hours
+	maxImageBytes     = 24 << 20 // a package may hold a whole flash chip
+	maxStateVariables = 1 << 16
+	maxChunkBytes     = 16 << 20
+	maxTextBytes      = 2 << 20 // the header, notes, violations and goals together
 )
 
 func damaged(format string, args ...any) error {

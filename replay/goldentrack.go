@@ -37,8 +37,10 @@ func (w *trackWriter) writeGolden(frame *core.Frame) {
 		w.fail(pastLimit("cannot store a picture of %d×%d in %d bytes; a side is at most %d", p.Width, p.Height, len(p.Bits), MaxPictureSide))
 		return
 	}
+	w.useLayout(frame.State.Layout)
 	w.golden.add(frame)
-	if w.golden.frames == goldenChunkFrames || len(w.golden.payload) >= goldenChunkBytes {
+	w.state.add(frame.State.Memory)
+	if w.golden.frames == goldenChunkFrames || max(len(w.golden.payload), len(w.state.places)) >= goldenChunkBytes {
 		w.flushGolden()
 	}
 }
@@ -51,6 +53,7 @@ func (w *trackWriter) flushGolden() {
 	// Pictures are of no use in a cut file without the input that made them.
 	w.flushInputs()
 	w.write(w.pack(goldenChunk, e.first, e.frames, e.payload))
+	w.flushState(e.first, e.frames)
 	*e = goldenEncoder{payload: e.payload[:0], first: e.first + e.frames}
 }
 
@@ -81,40 +84,43 @@ func (e *goldenEncoder) add(frame *core.Frame) {
 
 // addPixels stores each changed byte as a distance and an exclusive or, then a zero.
 func (e *goldenEncoder) addPixels(now []byte) {
-	last, previous := e.last.Picture.Bits, -1
+	last := e.last.Picture.Bits
+	previous := -1
 	for i := 0; i < len(now); i++ {
 		for i+8 < len(now) && binary.LittleEndian.Uint64(now[i:]) == binary.LittleEndian.Uint64(last[i:]) {
 			i += 8
 		}
 		if now[i] != last[i] {
 			e.payload = append(appendUvarint(e.payload, i-previous), now[i]^last[i])
-			last[i], previous = now[i], i
+			last[i] = now[i]
+			previous = i
 		}
 	}
 	e.payload = append(e.payload, 0)
 }
 
-// GoldenTrack reads the pictures and sound stored in a recording, at any frame
+// GoldenTrack reads the pictures, sound and state stored in a recording, at any frame
 // and fastest in order.
 type GoldenTrack struct {
 	recording *Recording
 	chunks    chunkReader
 	span      span
 	payload   cursor
+	state     stateDecoder
 	next      int
 	frame     core.Frame
 }
 
 // Golden returns a new reader of the golden track.
 func (r *Recording) Golden() *GoldenTrack {
-	return &GoldenTrack{recording: r, chunks: chunkReader{file: r.file}}
+	return &GoldenTrack{recording: r, chunks: chunkReader{file: r.file}, state: stateDecoder{chunks: chunkReader{file: r.file}}}
 }
 
 // Frames returns how many frames the track holds. That is none if the
 // recording was made without it, and may be fewer than the input's in a recovered one.
 func (g *GoldenTrack) Frames() int { return g.recording.golden.frames }
 
-// Frame returns a frame's picture, sound and duration, valid until the next call.
+// Frame returns a frame's picture, sound, duration and state, valid until the next call.
 func (g *GoldenTrack) Frame(n int) (*core.Frame, error) {
 	if !g.span.holds(n) || n < g.next-1 {
 		if err := g.load(n); err != nil {
@@ -122,7 +128,9 @@ func (g *GoldenTrack) Frame(n int) (*core.Frame, error) {
 		}
 	}
 	for ; g.next <= n; g.next++ {
-		if g.decodeFrame(); g.payload.bad {
+		g.decodeFrame()
+		g.frame.State = g.state.next()
+		if g.payload.bad || g.state.bad() {
 			err := damaged("%s is malformed at frame %d", g.span, g.next)
 			g.span = span{}
 			return nil, g.recording.blame(err)
@@ -144,7 +152,13 @@ func (g *GoldenTrack) load(n int) error {
 	if err != nil {
 		return err
 	}
-	g.span, g.payload, g.next, g.frame = found, cursor{data: payload}, int(found.first), core.Frame{}
+	if err := g.state.load(found); err != nil {
+		return err
+	}
+	g.span = found
+	g.payload = cursor{data: payload}
+	g.next = int(found.first)
+	g.frame = core.Frame{}
 	return nil
 }
 

@@ -30,6 +30,12 @@ type Note struct {
 	Text  string `json:"text"`
 }
 
+// Goal is a goal of a game, and the frame that first reached it.
+type Goal struct {
+	Name  string `json:"name"`
+	Frame int    `json:"frame"`
+}
+
 // storedHeader fixes the header's keys, whatever becomes of the Go types.
 type storedHeader struct {
 	Target        string            `json:"target"`
@@ -42,6 +48,7 @@ type storedHeader struct {
 	Revision      int               `json:"revision"`
 	Buttons       []string          `json:"buttons,omitempty"`
 	KnownFailures []string          `json:"known_failures,omitempty"`
+	StateCoding   int               `json:"state_coding,omitempty"`
 }
 
 func (h Header) store() storedHeader {
@@ -49,7 +56,11 @@ func (h Header) store() storedHeader {
 	if len(s.Image) > 0 {
 		s.ImageSHA256 = hashOf(s.Image)
 	}
-	return storedHeader{s.Target, s.Options, s.Board, s.TimeoutCycles, s.Seed, s.EEPROM, s.ImageSHA256, h.Revision, h.Buttons, h.KnownFailures}
+	return storedHeader{
+		Target: s.Target, Options: s.Options, Board: s.Board, TimeoutCycles: s.TimeoutCycles,
+		Seed: s.Seed, EEPROM: s.EEPROM, ImageSHA256: s.ImageSHA256,
+		Revision: h.Revision, Buttons: h.Buttons, KnownFailures: h.KnownFailures, StateCoding: stateCoding,
+	}
 }
 
 func (s storedHeader) load() Header {

@@ -18,6 +18,8 @@ type Recording struct {
 	Notes []Note
 	// Violations holds the first violation of each invariant, as recorded.
 	Violations []core.Violation
+	// Goals holds the goals that the recorded play reached.
+	Goals []Goal
 	// Loss says why the rest of a recovered file could not be read. It is nil for a whole file.
 	Loss error
 
@@ -90,12 +92,9 @@ func (r *Recording) WriteTo(file io.Writer) (int64, error) {
 		w.writeRun(run)
 	}
 	w.flushInputs()
-	if len(r.Notes) > 0 {
-		w.writeJSON(notesChunk, r.Notes)
-	}
-	if len(r.Violations) > 0 {
-		w.writeJSON(violationsChunk, r.Violations)
-	}
+	writeList(w, notesChunk, r.Notes)
+	writeList(w, violationsChunk, r.Violations)
+	writeList(w, goalsChunk, r.Goals)
 	r.copyUnknown(w)
 	golden := r.Golden()
 	for n := 0; n < golden.Frames() && w.err == nil; n++ {

@@ -19,6 +19,8 @@ type scanner struct {
 	size      int64
 	count     uint32
 	textBytes uint32
+	header    storedHeader
+	variables chunk // the latest list of them
 }
 
 func scan(name string, file io.ReaderAt, size int64) (*Recording, error) {
@@ -81,7 +83,8 @@ func (s *scanner) walk() error {
 		if err != nil {
 			return err
 		}
-		if offset = c.offset + int64(c.packedBytes); offset > s.size {
+		offset = c.offset + int64(c.packedBytes)
+		if offset > s.size {
 			return s.cut()
 		}
 		if (s.count == 0) != (c.kind == headerChunk) {
@@ -117,6 +120,8 @@ func (s *scanner) take(c chunk) error {
 		return takeList(s, c, &s.Notes, func(note Note) int { return note.Frame })
 	case violationsChunk:
 		return takeList(s, c, &s.Violations, func(v core.Violation) int { return v.Frame })
+	case goalsChunk, variablesChunk, stateChunk:
+		return s.takeState(c)
 	}
 	if _, err := s.chunks.readPacked(c); err != nil {
 		return err
@@ -139,8 +144,8 @@ func (s *scanner) take(c chunk) error {
 }
 
 func (s *scanner) takeHeader(c chunk) error {
-	var stored storedHeader
-	if err := s.readJSON(c, &stored); err != nil {
+	stored := &s.header
+	if err := s.readJSON(c, stored); err != nil {
 		return err
 	}
 	if stored.Target == "" || len(stored.Buttons) > core.MaxButtons || stored.TimeoutCycles < 0 {
@@ -165,6 +170,27 @@ func (s *scanner) takeImage(c chunk) error {
 	return nil
 }
 
+// takeState takes the chunks that stand beside the golden frames, unless they are stale.
+func (s *scanner) takeState(c chunk) error {
+	if _, err := s.chunks.readPacked(c); err != nil || s.header.StateCoding != stateCoding {
+		return err
+	}
+	switch c.kind {
+	case goalsChunk:
+		return takeList(s, c, &s.Goals, func(goal Goal) int { return goal.Frame })
+	case variablesChunk:
+		s.variables = c
+		return nil
+	}
+	last := len(s.golden.spans) - 1
+	if last < 0 || s.golden.spans[last].first != c.first || s.golden.spans[last].frames != c.frames || s.variables == (chunk{}) {
+		return damaged("%s does not follow its variables and its golden frames", c)
+	}
+	s.golden.spans[last].state = c
+	s.golden.spans[last].variables = s.variables
+	return nil
+}
+
 func takeList[T any](s *scanner, c chunk, list *[]T, frameOf func(T) int) error {
 	var more []T
 	if err := s.readJSON(c, &more); err != nil {
@@ -180,7 +206,8 @@ func takeList[T any](s *scanner, c chunk, list *[]T, frameOf func(T) int) error 
 }
 
 func (s *scanner) readJSON(c chunk, value any) error {
-	if s.textBytes += c.rawBytes; s.textBytes > maxTextBytes {
+	s.textBytes += c.rawBytes
+	if s.textBytes > maxTextBytes {
 		return errTooMuchText
 	}
 	text, err := s.chunks.read(c)
@@ -198,6 +225,11 @@ func (s *scanner) rewind(frames int) {
 	s.golden.truncate(frames)
 	s.Notes = slices.DeleteFunc(s.Notes, func(note Note) bool { return note.Frame >= frames })
 	s.Violations = violationsBefore(s.Violations, frames)
+	s.Goals = goalsBefore(s.Goals, frames)
+}
+
+func goalsBefore(goals []Goal, frame int) []Goal {
+	return slices.DeleteFunc(goals, func(goal Goal) bool { return goal.Frame >= frame })
 }
 
 func violationsBefore(violations []core.Violation, frame int) []core.Violation {

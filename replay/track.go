@@ -17,6 +17,8 @@ type track struct {
 type span struct {
 	chunk
 	stop int
+	// A golden chunk may have its frames' state, and the list of the variables in that.
+	state, variables chunk
 }
 
 func (s span) holds(frame int) bool { return frame >= int(s.first) && frame < s.stop }
@@ -25,7 +27,8 @@ func (t *track) add(c chunk) error {
 	if int(c.first) != t.frames || c.frames == 0 {
 		return damaged("%s does not go on from frame %d", c, t.frames)
 	}
-	t.spans, t.frames = append(t.spans, span{c, c.end()}), c.end()
+	t.spans = append(t.spans, span{chunk: c, stop: c.end()})
+	t.frames = c.end()
 	return nil
 }
 
@@ -36,7 +39,8 @@ func (t *track) truncate(frames int) {
 	}
 	last := t.index(frames)
 	t.spans[last].stop = frames
-	t.spans, t.frames = t.spans[:last+1], frames
+	t.spans = t.spans[:last+1]
+	t.frames = frames
 }
 
 func (t *track) index(frame int) int {
@@ -65,6 +69,16 @@ func (c *cursor) byte() byte {
 	b := c.data[0]
 	c.data = c.data[1:]
 	return b
+}
+
+func (c *cursor) bytes(count uint32) []byte {
+	if int(count) > len(c.data) {
+		c.bad = true
+		return nil
+	}
+	taken := c.data[:count]
+	c.data = c.data[count:]
+	return taken
 }
 
 func (c *cursor) uvarint(limit uint32) uint32 {

@@ -13,6 +13,7 @@ type trackWriter struct {
 	layouts   []layout
 	inputs    inputEncoder
 	golden    goldenEncoder
+	state     stateEncoder
 	textBytes int
 }
 
@@ -35,13 +36,21 @@ func (w *trackWriter) writeHeader(header Header) {
 	}
 }
 
+func writeList[T any](w *trackWriter, k kind, list []T) {
+	if len(list) > 0 {
+		w.flushInputs() // the list may name only frames that the input has reached
+		w.writeJSON(k, list)
+	}
+}
+
 func (w *trackWriter) writeJSON(k kind, value any) {
 	text, err := json.Marshal(value)
 	w.fail(err)
-	if w.textBytes += len(text); w.textBytes > maxTextBytes {
+	w.textBytes += len(text)
+	if w.textBytes > maxTextBytes {
 		w.fail(errTooMuchText)
 	}
 	w.write(w.pack(k, 0, 0, text))
 }
 
-var errTooMuchText = pastLimit("the header, notes and violations hold at most %d bytes", maxTextBytes)
+var errTooMuchText = pastLimit("the header, notes, violations and goals hold at most %d bytes", maxTextBytes)

@@ -3,6 +3,7 @@ package replay
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"iter"
 	"math/bits"
 	"os"
@@ -16,8 +17,10 @@ import (
 // Close turns into the finished file. After a crash or a full disk, any old file
 // is untouched and [Recover] opens the journal.
 type Writer struct {
-	// OmitGolden leaves out the pictures and sound. Set it before the first Write.
+	// OmitGolden leaves out the pictures, sound and state. Set it before the first Write.
 	OmitGolden bool
+	// Edit, if set, changes the recording's fields whenever it is saved, as in [Rewrite].
+	Edit func(*Recording)
 
 	path       string
 	journal    *os.File
@@ -25,6 +28,7 @@ type Writer struct {
 	buttons    int
 	frames     int
 	violations []core.Violation
+	goals      []Goal
 }
 
 // Create starts a recording that will be saved at path.
@@ -34,7 +38,8 @@ func Create(path string, header Header) (*Writer, error) {
 		return nil, err
 	}
 	w := &Writer{path: path, journal: journal, tracks: newJournalWriter(journalOf{path, journal}), buttons: len(header.Buttons)}
-	if w.tracks.writeHeader(header); w.tracks.err != nil {
+	w.tracks.writeHeader(header)
+	if w.tracks.err != nil {
 		return nil, errors.Join(w.tracks.err, w.Discard())
 	}
 	return w, nil
@@ -74,11 +79,20 @@ func (w *Writer) Write(in core.Input, frame *core.Frame) error {
 		w.tracks.writeGolden(frame)
 	}
 	known := len(w.violations)
-	if w.violations = AppendNew(w.violations, frame.Violations); len(w.violations) > known {
-		w.tracks.flushInputs()
-		w.tracks.writeJSON(violationsChunk, w.violations[known:])
-	}
+	w.violations = AppendNew(w.violations, frame.Violations)
+	writeList(w.tracks, violationsChunk, w.violations[known:])
+	w.writeGoals(frame.Goals)
 	return w.tracks.err
+}
+
+func (w *Writer) writeGoals(reached []string) {
+	known := len(w.goals)
+	for _, name := range reached {
+		if !slices.ContainsFunc(w.goals, func(goal Goal) bool { return goal.Name == name }) {
+			w.goals = append(w.goals, Goal{name, w.frames - 1})
+		}
+	}
+	writeList(w.tracks, goalsChunk, w.goals[known:])
 }
 
 // AppendNew appends the violations of invariants that the list does not yet name.
@@ -98,10 +112,7 @@ func (w *Writer) Note(notes ...Note) error {
 			return fmt.Errorf("cannot put a note on frame %d of %d", note.Frame, w.frames)
 		}
 	}
-	if len(notes) > 0 {
-		w.tracks.flushInputs()
-		w.tracks.writeJSON(notesChunk, notes)
-	}
+	writeList(w.tracks, notesChunk, notes)
 	return w.tracks.err
 }
 
@@ -114,7 +125,10 @@ func (w *Writer) Rewind(frames int) error {
 		return err
 	}
 	w.tracks.write(w.tracks.pack(rewindChunk, frames, 0))
-	w.frames, w.tracks.inputs.first, w.tracks.golden.first = frames, frames, frames
+	w.frames = frames
+	w.tracks.inputs.first = frames
+	w.tracks.golden.first = frames
+	w.goals = goalsBefore(w.goals, frames)
 	w.violations = violationsBefore(w.violations, frames)
 	return w.tracks.err
 }
@@ -127,17 +141,21 @@ func (w *Writer) Flush() error {
 	return w.tracks.err
 }
 
+// Save writes what was recorded so far as a finished file. Recording can go on.
+func (w *Writer) Save() error {
+	if err := w.Flush(); err != nil {
+		return err
+	}
+	return atomicfile.Write(w.path, w.compactTo)
+}
+
 // Close saves the recording, replacing any old file atomically, and removes the
 // journal. If it cannot, the journal stays and the error says where.
 func (w *Writer) Close() error {
 	if w.frames == 0 {
 		return errors.Join(fmt.Errorf("%s: %w: it has no frames", w.path, ErrEmpty), w.Discard())
 	}
-	err := w.Flush()
-	if err == nil {
-		err = atomicfile.Write(w.path, w.compactTo)
-	}
-	if err != nil {
+	if err := w.Save(); err != nil {
 		return errors.Join(fmt.Errorf("%w; what was recorded is in %s, for \"replay --recover\"", err, w.JournalPath()), w.journal.Close())
 	}
 	return w.Discard()
@@ -151,12 +169,21 @@ func (w *Writer) compactTo(file *os.File) error {
 	if r.Frames() != w.frames || !errors.Is(r.Loss, ErrCut) {
 		return fmt.Errorf("the journal does not read back: %w", r.Loss)
 	}
+	if w.Edit != nil {
+		w.Edit(r)
+	}
 	_, err = r.WriteTo(file)
 	return err
 }
 
 // Discard gives the recording up and removes the journal.
-func (w *Writer) Discard() error { return errors.Join(w.journal.Close(), os.Remove(w.JournalPath())) }
+func (w *Writer) Discard() error {
+	closeErr := w.journal.Close()
+	if err := os.Remove(w.JournalPath()); !errors.Is(err, fs.ErrNotExist) {
+		return errors.Join(closeErr, err)
+	}
+	return closeErr
+}
 
 // Record steps a machine that is at frame 0 through the inputs, and saves the
 // recording. It returns the first violation of each invariant; those do not stop it.

@@ -32,6 +32,7 @@ func Verify(tb testing.TB, open core.Opener, dir string) (goals []string) {
 		if len(failures) == 0 {
 			continue
 		}
+		failures = append(failures, result.Explanation()...)
 		if result.Difference != nil {
 			picture := filepath.Join(tb.ArtifactDir(), filepath.Base(result.Path)+".png")
 			if err := result.Difference.SavePNG(picture); err != nil {

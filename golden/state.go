@@ -1,0 +1,160 @@
+package golden
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/vblank/vblank/core"
+)
+
+// StateComparison is how a replay's variables compare with the recorded ones.
+type StateComparison struct {
+	// Variables is how many names the two have in common.
+	Variables int
+	// First holds those that differ in the first frame where any does. It is empty if the state matched.
+	First []StateDifference
+
+	// sameFrames is for how many frames the state shows the play to be the same.
+	sameFrames int
+}
+
+// StateDifference is a variable that does not have its recorded value.
+type StateDifference struct {
+	Frame            int
+	Name             string
+	Expected, Actual string
+}
+
+func (d StateDifference) String() string {
+	return fmt.Sprintf("frame %d: %s is %s, expected %s", d.Frame, d.Name, d.Actual, d.Expected)
+}
+
+// DiffState returns the variables that differ between two versions of frame n, matched by name.
+func DiffState(n int, expected, actual core.State) []StateDifference {
+	if expected.Memory == nil || actual.Memory == nil {
+		return nil
+	}
+	return matchVariables(expected.Layout, actual.Layout).diff(n, expected.Memory, actual.Memory)
+}
+
+// stateMatch pairs the variables of two layouts.
+type stateMatch struct {
+	expected, actual *core.StateLayout
+	pairs            []variablePair
+	// spans covers the pairs that are stored alike, so that most frames take only a few comparisons of bytes.
+	spans   []memorySpan
+	retyped []variablePair
+}
+
+type variablePair struct{ expected, actual core.StateVariable }
+
+type memorySpan struct{ expectedOffset, actualOffset, sizeBytes int }
+
+func matchVariables(expected, actual *core.StateLayout) *stateMatch {
+	m := &stateMatch{expected: expected, actual: actual}
+	if len(expected.Variables()) == 0 {
+		return m // which spares the machine its layout
+	}
+	byName := make(map[string]core.StateVariable, len(actual.Variables()))
+	for _, v := range actual.Variables() {
+		byName[v.Name] = v
+	}
+	for _, was := range expected.Variables() {
+		if is, found := byName[was.Name]; found && isFloat(was) == isFloat(is) {
+			m.add(variablePair{was, is})
+		}
+	}
+	return m
+}
+
+func isFloat(v core.StateVariable) bool { return v.Kind == core.Float }
+
+func (m *stateMatch) add(p variablePair) {
+	m.pairs = append(m.pairs, p)
+	if p.expected.Bits != p.actual.Bits || p.expected.Shift != p.actual.Shift {
+		m.retyped = append(m.retyped, p)
+		return
+	}
+	next := memorySpan{p.expected.OffsetBytes, p.actual.OffsetBytes, p.actual.SizeBytes()}
+	if len(m.spans) > 0 {
+		last := &m.spans[len(m.spans)-1]
+		if last.expectedOffset+last.sizeBytes == next.expectedOffset && last.actualOffset+last.sizeBytes == next.actualOffset {
+			last.sizeBytes += next.sizeBytes
+			return
+		}
+	}
+	m.spans = append(m.spans, next)
+}
+
+func (m *stateMatch) diff(n int, expected, actual []byte) []StateDifference {
+	suspects := m.retyped
+	for _, s := range m.spans {
+		if !bytes.Equal(expected[s.expectedOffset:][:s.sizeBytes], actual[s.actualOffset:][:s.sizeBytes]) {
+			suspects = m.pairs
+			break
+		}
+	}
+	var differences []StateDifference
+	for _, p := range suspects {
+		if was, is := p.expected.Int(expected), p.actual.Int(actual); !p.same(was, is) {
+			differences = append(differences, StateDifference{n, p.actual.Name, p.expected.Format(was), p.actual.Format(is)})
+		}
+	}
+	return differences
+}
+
+// same goes by the bits if the width is the same, since a build without types has no signs.
+func (p variablePair) same(was, is int64) bool {
+	if p.expected.Bits == p.actual.Bits {
+		return (was^is)<<(64-p.actual.Bits) == 0
+	}
+	return p.expected.Format(was) == p.actual.Format(is)
+}
+
+// stateComparer follows the state up to its first difference, and then what the replay still reaches.
+type stateComparer struct {
+	StateComparison
+	match   *stateMatch
+	reached reach
+}
+
+func (c *stateComparer) compare(n int, expected, actual core.State) {
+	if len(c.First) > 0 {
+		c.reached.add(actual)
+		return
+	}
+	if c.match == nil || c.match.expected != expected.Layout || c.match.actual != actual.Layout {
+		c.match = matchVariables(expected.Layout, actual.Layout)
+	}
+	switch {
+	case len(c.match.pairs) == 0:
+	case expected.Memory == nil && actual.Memory == nil && c.sameFrames == n:
+		c.sameFrames++
+	case expected.Memory != nil && actual.Memory != nil:
+		c.Variables = len(c.match.pairs)
+		c.First = c.match.diff(n, expected.Memory, actual.Memory)
+		if len(c.First) == 0 {
+			c.sameFrames = n + 1
+		} else {
+			c.reached.add(actual)
+		}
+	}
+}
+
+// coversPlay reports whether the machine still has half of the variables that
+// changed in the recording. Without those, matching state would prove little.
+func (c *stateComparer) coversPlay(recorded *reach, selection core.StateSelection) bool {
+	changed := 0
+	for name, values := range recorded.byName {
+		if values.changes > 0 && selection.Keeps(name, true) {
+			changed++
+		}
+	}
+	compared := 0
+	for _, p := range c.match.pairs {
+		if recorded.of(p.actual.Name).changes > 0 {
+			compared++
+		}
+	}
+	return 2*compared >= changed
+}
