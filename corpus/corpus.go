@@ -93,7 +93,8 @@ func Mark(path string, known bool) error {
 		return fmt.Errorf("%s holds no violation to mark as known; if it fails now, \"accept\" records that", path)
 	}
 	return replay.Rewrite(path, path, func(r *replay.Recording) {
-		if r.KnownFailures = nil; known {
+		r.KnownFailures = nil
+		if known {
 			r.KnownFailures = entry.Violations
 		}
 	})

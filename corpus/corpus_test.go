@@ -1,8 +1,10 @@
 package corpus_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -85,4 +87,32 @@ func TestMarkNeedsAViolation(t *testing.T) {
 	assert.Equal(t, []string{"on-screen"}, replaytest.Load(t, path).KnownFailures)
 	require.NoError(t, corpus.Mark(path, false))
 	assert.Empty(t, replaytest.Load(t, path).KnownFailures)
+}
+
+func TestTwoAddsAtOnceOfOnePlayLeaveOneCopy(t *testing.T) {
+	dir := t.TempDir()
+	var adds sync.WaitGroup
+	var stored [4]string
+	var corpora [len(stored)]*corpus.Corpus
+	for i := range corpora {
+		var err error
+		corpora[i], err = corpus.Open(dir)
+		require.NoError(t, err)
+	}
+	for i, c := range corpora {
+		path := filepath.Join(t.TempDir(), fmt.Sprint("name-", i, ".vbr"))
+		replaytest.RecordTo(t, path, testgame.Open, "dot", "4 left")
+		adds.Go(func() {
+			var err error
+			stored[i], _, err = c.Add(path)
+			assert.NoError(t, err)
+		})
+	}
+	adds.Wait()
+	entries, err := os.ReadDir(dir)
+	require.NoError(t, err)
+	require.Len(t, entries, 1)
+	for _, path := range stored {
+		assert.Equal(t, filepath.Join(dir, entries[0].Name()), path)
+	}
 }
