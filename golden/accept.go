@@ -124,6 +124,8 @@ func (a *Acceptance) setupToStore(was, is core.Setup) core.Setup {
 	stored := was
 	stored.Target = is.Target
 	stored.ImageSHA256 = is.ImageSHA256
+	stored.FlashDataSHA256 = is.FlashDataSHA256
+	stored.FlashData = is.FlashData
 	switch {
 	case len(was.Image) == 0, was.ImageSHA256 == is.ImageSHA256 && a.Difference == nil:
 	case maps.Equal(was.Options, is.Options) && was.TimeoutCycles == is.TimeoutCycles:

@@ -24,6 +24,9 @@ func remarks(recorded, actual replay.Header, framesDiffer bool) []string {
 	if was.ImageSHA256 != is.ImageSHA256 {
 		found = append(found, fmt.Sprintf("this is another firmware image: recorded on %s (SHA-256 %.12s), replayed on %s (%.12s)", was.Target, was.ImageSHA256, is.Target, is.ImageSHA256))
 	}
+	if was.FlashDataSHA256 != is.FlashDataSHA256 {
+		found = append(found, fmt.Sprintf("this is other flash data: recorded with SHA-256 %.12s, replayed with %.12s", cmp.Or(was.FlashDataSHA256, "none"), cmp.Or(is.FlashDataSHA256, "none")))
+	}
 	for _, name := range changedOptions(was.Options, is.Options) {
 		found = append(found, fmt.Sprintf("the setting %s was %s when recorded, and is now %s", name, cmp.Or(was.Options[name], "unset"), cmp.Or(is.Options[name], "unset")))
 	}

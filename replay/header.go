@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 
@@ -8,7 +9,7 @@ import (
 )
 
 // Header says what a recording was made on. Clearing Setup.Image leaves the
-// firmware out of the file and keeps its hash.
+// firmware and its flash data out of the file, and keeps their hashes.
 type Header struct {
 	Setup core.Setup
 	// Revision is the behaviour revision of the game or the emulator.
@@ -48,6 +49,9 @@ type storedHeader struct {
 	Revision      int               `json:"revision"`
 	Buttons       []string          `json:"buttons,omitempty"`
 	KnownFailures []string          `json:"known_failures,omitempty"`
+	FlashSHA256   string            `json:"flash_data_sha256,omitempty"`
+	FlashSave     []byte            `json:"flash_save,omitempty"`
+	InputRevision int               `json:"input_revision,omitempty"`
 	StateCoding   int               `json:"state_coding,omitempty"`
 }
 
@@ -56,21 +60,34 @@ func (h Header) store() storedHeader {
 	if len(s.Image) > 0 {
 		s.ImageSHA256 = hashOf(s.Image)
 	}
+	if len(s.FlashData) > 0 {
+		s.FlashDataSHA256 = hashOf(s.FlashData)
+	}
+	if s.Revision == h.Revision {
+		s.Revision = 0
+	}
 	return storedHeader{
 		Target: s.Target, Options: s.Options, Board: s.Board, TimeoutCycles: s.TimeoutCycles,
 		Seed: s.Seed, EEPROM: s.EEPROM, ImageSHA256: s.ImageSHA256,
+		FlashSHA256: s.FlashDataSHA256, FlashSave: s.FlashSave, InputRevision: s.Revision,
 		Revision: h.Revision, Buttons: h.Buttons, KnownFailures: h.KnownFailures, StateCoding: stateCoding,
 	}
 }
 
 func (s storedHeader) load() Header {
-	return Header{
+	h := Header{
 		Setup: core.Setup{
 			Target: s.Target, Options: s.Options, Board: s.Board, TimeoutCycles: s.TimeoutCycles,
 			Seed: s.Seed, EEPROM: s.EEPROM, ImageSHA256: s.ImageSHA256,
+			FlashDataSHA256: s.FlashSHA256, FlashSave: s.FlashSave,
 		},
 		Revision: s.Revision, Buttons: s.Buttons, KnownFailures: s.KnownFailures,
 	}
+	// The emulator goes on framing pictures as it did when the input was recorded.
+	if h.Setup.IsFirmware() {
+		h.Setup.Revision = cmp.Or(s.InputRevision, s.Revision)
+	}
+	return h
 }
 
 func hashOf(image []byte) string {

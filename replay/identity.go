@@ -11,8 +11,8 @@ import (
 )
 
 // ID returns the recording's identity, 16 hexadecimal digits. It hashes the game
-// or board, options, time-out, seed, EEPROM and inputs by name. It leaves out the
-// frames, notes and firmware image, so accepting new frames never changes it.
+// or board, options, time-out, seed, saves and inputs by name. It leaves out the
+// frames, notes, firmware and flash data, so accepting new frames never changes it.
 func (r *Recording) ID() (string, error) {
 	hash := sha256.New()
 	w := fieldWriter{bufio.NewWriter(hash)}
@@ -28,7 +28,11 @@ func (r *Recording) ID() (string, error) {
 	}
 	w.number(uint64(setup.TimeoutCycles))
 	w.number(setup.Seed)
-	w.texts(string(trimErased(setup.EEPROM)))
+	if len(setup.FlashSave) == 0 {
+		w.texts(string(trimErased(setup.EEPROM)))
+	} else {
+		w.texts(string(trimErased(setup.EEPROM)), string(setup.FlashSave))
+	}
 
 	for run, err := range r.storedRuns() {
 		if err != nil {

@@ -115,7 +115,12 @@ func (s *scanner) take(c chunk) error {
 	case headerChunk:
 		return s.takeHeader(c)
 	case imageChunk:
-		return s.takeImage(c)
+		return s.takeFile(c, "firmware image", &s.Setup.Image, s.Setup.ImageSHA256)
+	case flashChunk:
+		if s.Setup.FlashDataSHA256 != "" { // a release that knows no flash data drops the hash, and copies the chunk
+			return s.takeFile(c, "file of flash data", &s.Setup.FlashData, s.Setup.FlashDataSHA256)
+		}
+		return nil
 	case notesChunk:
 		return takeList(s, c, &s.Notes, func(note Note) int { return note.Frame })
 	case violationsChunk:
@@ -155,18 +160,19 @@ func (s *scanner) takeHeader(c chunk) error {
 	return nil
 }
 
-func (s *scanner) takeImage(c chunk) error {
-	if s.Setup.Image != nil {
-		return damaged("%s is a second firmware image", c)
+// takeFile takes a file that the recording carries, which must have the hash that its header gives.
+func (s *scanner) takeFile(c chunk, what string, file *[]byte, hash string) error {
+	if *file != nil {
+		return damaged("%s is a second %s", c, what)
 	}
-	image, err := s.chunks.read(c)
+	content, err := s.chunks.read(c)
 	if err != nil {
 		return err
 	}
-	if hashOf(image) != s.Setup.ImageSHA256 {
-		return damaged("its firmware does not match the SHA-256 in its header")
+	if hashOf(content) != hash {
+		return damaged("its %s does not match the SHA-256 in its header", what)
 	}
-	s.Setup.Image = slices.Clone(image)
+	*file = slices.Clone(content)
 	return nil
 }
 

@@ -31,8 +31,12 @@ func (w *trackWriter) writeHeader(header Header) {
 		w.fail(pastLimit("a recording names at most %d buttons", core.MaxButtons))
 	}
 	w.writeJSON(headerChunk, header.store())
-	if len(header.Setup.Image) > 0 {
-		w.write(w.pack(imageChunk, 0, 0, header.Setup.Image))
+	if len(header.Setup.Image) == 0 {
+		return
+	}
+	w.write(w.pack(imageChunk, 0, 0, header.Setup.Image))
+	if len(header.Setup.FlashData) > 0 {
+		w.write(w.pack(flashChunk, 0, 0, header.Setup.FlashData))
 	}
 }
 
