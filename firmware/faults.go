@@ -2,8 +2,6 @@ package firmware
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/firmware/internal/avr"
@@ -13,14 +11,22 @@ import (
 
 // The faults are invariants that need no set-up. Recordings hold their names.
 const (
-	stackOverflow      = "stack-overflow"
-	badAccess          = "bad-access"
-	illegalOpcode      = "illegal-opcode"
-	wildJump           = "wild-jump"
-	unhandledInterrupt = "unhandled-interrupt"
-	watchdogReset      = "watchdog-reset"
+	stackOverflow      = string(avr.StackOverflow)
+	badAccess          = string(avr.BadAccess)
+	nullPointer        = string(avr.NullPointer)
+	illegalOpcode      = string(avr.IllegalOpcode)
+	wildJump           = string(avr.WildJump)
+	unhandledInterrupt = string(avr.UnhandledInterrupt)
+	watchdogReset      = string(avr.WatchdogReset)
+	aborted            = "abort"
+	hang               = "hang"
+	noPicture          = "no-picture"
 )
 
+// bootloaderRevision is the first in which a program can leave for the bootloader.
+const bootloaderRevision = 2
+
+// faultsOf returns the faults that are always checked on a board.
 func faultsOf(b *board.Board) []core.Label {
 	faults := []core.Label{
 		{Name: stackOverflow, About: "the stack runs into variables or the heap"},
@@ -29,42 +35,78 @@ func faultsOf(b *board.Board) []core.Label {
 		{Name: wildJump, About: "a jump or return out of the program"},
 		{Name: unhandledInterrupt, About: "an interrupt without a handler"},
 		{Name: watchdogReset, About: "the watchdog resets the chip"},
+		{Name: nullPointer, About: "a call, read or write through a null pointer"},
+		{Name: aborted, About: "abort, a failed assert, a pure virtual call or a compiler's trap"},
+		{Name: hang, About: "no picture and no reading of input for some seconds"},
+		{Name: noPicture, About: "a whole run shows no picture"},
 	}
 	return append(faults, b.Faults()...)
 }
 
-// allowFaults takes faults off the list of what the machine checks.
-func (m *Machine) allowFaults(names []string) error {
-	known := core.Names(faultsOf(m.board))
-	for _, name := range names {
-		if !slices.Contains(known, name) {
-			return fmt.Errorf("allow: %s has no fault %q; choose from %s", m.board.Name, name, strings.Join(known, ", "))
-		}
+// namesOlderFault reports whether a name is closed to the user's invariants. Those
+// of the faults that came later stay open, since project files may have taken them.
+func (m *Machine) namesOlderFault(name string) bool {
+	switch name {
+	case nullPointer, aborted, hang, noPicture:
+		return false
 	}
-	m.spec.Invariants = slices.DeleteFunc(m.spec.Invariants, func(l core.Label) bool { return slices.Contains(names, l.Name) })
-	return nil
+	return m.spec.Checks(name)
+}
+
+// faultWatch is what the machine knows of its faults. No snapshot holds it.
+type faultWatch struct {
+	allowances allowances
+	darkness   darkness
+}
+
+// watchForFaults adds the checks that need more than the chip. It follows assemble.
+func (m *Machine) watchForFaults(img *image.Image) {
+	if m.setup.Revision == 0 || m.setup.Revision >= bootloaderRevision {
+		m.chip.AddBootloader()
+	}
+	m.chip.AllowFaults(m.allows)
+	m.trapAborts(img)
+	m.checks = append(m.checks, newHangCheck(m))
+	if m.sanitizes() {
+		m.checks = append(m.checks, m.attachSanitizer(img))
+	}
 }
 
 func (m *Machine) reportChipFaults() {
 	for _, f := range m.chip.Output().Faults {
-		m.faultAt(f.Moment, string(f.Kind), "%s, in %s", f.Message, m.symbols.Describe(f.PC))
+		place := m.symbols.Describe(f.PC)
+		message := f.Message + ", in " + place
+		if f.Caller != 0 {
+			place = m.symbols.Describe(f.Caller)
+			message += ", called from " + place
+		}
+		if !blamesInstruction(f.Kind) {
+			place = ""
+		}
+		m.violate(f.Moment, core.Violation{Name: string(f.Kind), Message: message, Place: place})
 	}
 }
 
-// fault adds a violation to the frame, unless the user allows it.
+// blamesInstruction is false of the faults that strike wherever the program happens to be.
+func blamesInstruction(kind avr.FaultKind) bool {
+	return kind != avr.StackOverflow && kind != avr.UnhandledInterrupt && kind != avr.WatchdogReset
+}
+
+// fault adds a violation that is noticed now.
 func (m *Machine) fault(name, format string, args ...any) {
 	m.faultAt(m.chip.Moment(), name, format, args...)
 }
 
 // faultAt is fault for something that happened earlier in the frame.
-func (m *Machine) faultAt(_ avr.Moment, name, format string, args ...any) {
-	if m.spec.Checks(name) {
-		m.frame.Violations = append(m.frame.Violations, core.Violation{Name: name, Frame: m.frameNumber, Message: fmt.Sprintf(format, args...)})
-	}
+func (m *Machine) faultAt(moment avr.Moment, name, format string, args ...any) {
+	m.violate(moment, core.Violation{Name: name, Message: fmt.Sprintf(format, args...)})
 }
 
-// faultWatch is what the machine knows of its faults. No snapshot holds it.
-type faultWatch struct{}
-
-// watchForFaults adds the checks that need more than the chip. It follows assemble.
-func (m *Machine) watchForFaults(*image.Image) {}
+// violate adds a violation to the frame, unless the user allows it.
+func (m *Machine) violate(moment avr.Moment, v core.Violation) {
+	if m.spec.Checks(v.Name) {
+		v.Frame = m.frameNumber
+		m.frame.Violations = append(m.frame.Violations, v)
+		m.noteMoment(moment)
+	}
+}

@@ -13,7 +13,7 @@ import (
 )
 
 func TestEachFaultIsFoundAndPlaced(t *testing.T) {
-	var covered []string
+	covered := []string{nullPointer, aborted, hang, noPicture} // they have tests of their own
 	for _, c := range []struct{ button, fault, message string }{
 		{"up", stackOverflow, `in recurse \(faults.c:\d+\)`},
 		{"down", badAccess, `0x086F.* in write_past_ram \(faults.c:15\)`},

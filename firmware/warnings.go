@@ -1,13 +1,6 @@
 package firmware
 
-import (
-	"slices"
-
-	"github.com/vblank/vblank/core"
-)
-
-// maxDarkCycles is longer than a game takes to show its first picture.
-const maxDarkCycles = 3 * core.ClockHz
+import "slices"
 
 // warnings are kept so that each is given once, and to a listener who comes late.
 type warnings struct {
@@ -35,14 +28,5 @@ func (m *Machine) warn(warning string) {
 func (w *warnings) tell(warning string) {
 	if w.listener != nil {
 		w.listener(warning)
-	}
-}
-
-// warnIfDark is for firmware on the wrong board or pins, which would pass every
-// check of its video and its variables by never being judged.
-func (m *Machine) warnIfDark() {
-	m.powered.hasShown = m.powered.hasShown || m.frame.Picture.Width > 0
-	if !m.powered.hasShown && m.powered.frameCycle >= maxDarkCycles {
-		m.warn("no picture in 3 s from power-on, and invariants are not checked without one; are the board and its wiring right?")
 	}
 }

@@ -32,14 +32,15 @@ type Fault struct {
 	Moment  Moment
 }
 
-// faultHooks connect a chip to whoever judges it. No snapshot holds them.
+// faultHooks decide what counts as a fault. No snapshot holds them.
 type faultHooks struct {
 	allows func(kind FaultKind, pc uint32) bool
+	hasBootloader bool
 }
 
 // AllowFaults has the chip ask before it lists a fault, so that one which is
 // allowed cannot hide the next of its kind.
-func (c *Chip) AllowFaults(allows func(kind FaultKind, pc uint32) bool) { c.dog.allows = allows }
+func (c *Chip) AllowFaults(allows func(kind FaultKind, pc uint32) bool) { c.allows = allows }
 
 // WouldList reports whether a fault at an instruction would be the first of its
 // kind in the output, and is not allowed there. Asking first spares a crashed
@@ -50,7 +51,7 @@ func (c *Chip) WouldList(kind FaultKind, pc uint32) bool {
 			return false
 		}
 	}
-	return c.dog.allows == nil || !c.dog.allows(kind, pc)
+	return c.allows == nil || !c.allows(kind, pc)
 }
 
 // List adds a fault that happens now to the output. It is how a trap or an
@@ -73,12 +74,38 @@ func (c *Chip) badAccess(access string, address uint16) {
 	}
 }
 
+// CallerAt returns the call that pushed the return address which lies at a place in RAM.
+func (c *Chip) CallerAt(address uint16) uint32 {
+	next := uint16(c.data[address])<<8 | uint16(c.data[address+1])
+	if c.program.at(next-2).Op == isa.CALL {
+		return byteAddress(next - 2)
+	}
+	return byteAddress(next - 1)
+}
+
+// MainPC returns where the main program is, or was when a handler broke in.
+func (c *Chip) MainPC() uint32 {
+	if c.depth > 0 {
+		return byteAddress(c.handlers[0].pc)
+	}
+	return c.PC()
+}
+
 // checkNull is for an access through X, Y or Z. The lowest addresses are the
 // CPU's registers, which compiled code reaches only through a null pointer.
 func (c *Chip) checkNull(access string, address, displacement uint16) {
-	if (address < ioStart || address == displacement) && c.firstFault(NullPointer) {
+	if (address < ioStart || address == displacement) && !c.readsEEPROMIntoRegister(address) && c.firstFault(NullPointer) {
 		c.fault(NullPointer, uint32(address), "%s 0x%04X, through a null pointer", access, address)
 	}
+}
+
+// readsEEPROMIntoRegister finds the one exception: avr-libc's eeprom_read_word and
+// its kin copy a block to the addresses of the registers that hold their result.
+func (c *Chip) readsEEPROMIntoRegister(address uint16) bool {
+	const firstResult, lastResult = 18, 25
+	before := c.program.at(c.pc - 1)
+	dataRegister := uint16(c.model.EEPROM.Control) + 1
+	return firstResult <= address && address <= lastResult && before.Op == isa.IN && before.K == dataRegister
 }
 
 // checkJump is for an instruction that leads to address 0 or out of the program.
@@ -87,6 +114,8 @@ func (c *Chip) checkJump(op isa.Op, target uint16) {
 	switch {
 	case !c.program.contains(c.pc):
 		// The program was lost before.
+	case c.entersBootloader(op, target):
+		c.leaveForBootloader()
 	case target != 0:
 		if c.firstFault(WildJump) {
 			c.fault(WildJump, byteAddress(target), "jump to 0x%04X, outside the program", byteAddress(target))

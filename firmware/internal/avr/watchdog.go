@@ -17,7 +17,6 @@ const watchdogUnlockedCycles = 4
 // watchdog is the watchdog timer.
 type watchdog struct {
 	*watchdogState
-	faultHooks
 	chip              *Chip
 	spec              mcu.Watchdog
 	control           *byte
@@ -25,8 +24,10 @@ type watchdog struct {
 }
 
 type watchdogState struct {
-	restartedAt  uint64
-	inBootloader bool
+	restartedAt uint64
+	// The program has jumped to the bootloader, which takes over between instructions.
+	callsBootloader bool
+	inBootloader    bool
 }
 
 func (c *Chip) wireWatchdog(spec mcu.Watchdog) {
@@ -106,10 +107,10 @@ func (w *watchdog) lastWarning() {
 	}
 }
 
-// resetChip is called between instructions, after a time-out.
+// resetChip is called between instructions, after a time-out or a jump to the bootloader.
 func (w *watchdog) resetChip() {
 	c := w.chip
-	deliberate := c.hasBootKey()
+	deliberate := w.callsBootloader || c.hasBootKey()
 	if !deliberate && c.firstFault(WatchdogReset) {
 		c.fault(WatchdogReset, 0, "the watchdog reset the chip")
 	}

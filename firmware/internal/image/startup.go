@@ -2,6 +2,7 @@ package image
 
 import (
 	"encoding/binary"
+	"iter"
 	"slices"
 )
 
@@ -74,32 +75,47 @@ func (img *Image) VariablesEnd() uint16 {
 
 // HeapTop returns the address of __brkval, in which malloc keeps the end of the
 // heap, or 0 if the program has no malloc that we know. The C library is linked
-// last, so that is the last variable but one.
+// last, so that is one of the last two variables.
 func (img *Image) HeapTop() uint16 {
-	address := img.VariablesEnd() - 4
-	low, high := exactly(address), exactly(address+1)
-	// if (__brkval == 0) __brkval = __malloc_heap_start;
-	startHeap := slices.Concat(load(low), load(high), []opcode{anyWord, anyWord}, load(anyWord), load(anyWord), store(high), store(low))
-	if img.find(startHeap) == nil {
-		return 0
+	end := img.VariablesEnd()
+	for _, address := range []uint16{end - 4, end - 2} {
+		low := exactly(address)
+		high := exactly(address + 1)
+		// if (__brkval == 0) __brkval = __malloc_heap_start;
+		for _, test := range [][]opcode{{anyWord, anyWord}, {anyWord, anyWord, anyWord}} {
+			if img.find(slices.Concat(load(low), load(high), test, load(anyWord), load(anyWord), store(high), store(low))) != nil {
+				return address
+			}
+		}
 	}
-	return address
+	return 0
 }
 
 // find returns the first instructions in flash that match the pattern.
 func (img *Image) find(pattern []opcode) []uint16 {
-	words := make([]uint16, len(pattern))
-next:
-	for at := 0; at+2*len(pattern) <= len(img.Flash); at += 2 {
-		for i, op := range pattern {
-			words[i] = binary.LittleEndian.Uint16(img.Flash[at+2*i:])
-			if words[i]&op.mask != op.bits {
-				continue next
-			}
-		}
+	for _, words := range img.matches(pattern) {
 		return words
 	}
 	return nil
+}
+
+// matches yields the address and the words of each match of the pattern.
+func (img *Image) matches(pattern []opcode) iter.Seq2[uint32, []uint16] {
+	return func(yield func(uint32, []uint16) bool) {
+		words := make([]uint16, len(pattern))
+	next:
+		for at := 0; at+2*len(pattern) <= len(img.Flash); at += 2 {
+			for i, op := range pattern {
+				words[i] = binary.LittleEndian.Uint16(img.Flash[at+2*i:])
+				if words[i]&op.mask != op.bits {
+					continue next
+				}
+			}
+			if !yield(uint32(at), words) {
+				return
+			}
+		}
+	}
 }
 
 func constant(word uint16) uint16 { return word>>4&0xF0 | word&0x0F }

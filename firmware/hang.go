@@ -1,0 +1,121 @@
+package firmware
+
+import (
+	"slices"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/vblank/vblank/core"
+	"github.com/vblank/vblank/firmware/internal/avr"
+	"github.com/vblank/vblank/firmware/internal/avr/mcu"
+	"github.com/vblank/vblank/firmware/internal/board"
+	"github.com/vblank/vblank/firmware/internal/snapshot"
+)
+
+// hangSeconds is longer than games show a still picture without heeding the player.
+const hangSeconds = 8
+
+// recoveryFrames is how soon after power-on the Arduboy's libraries look for the
+// button that stops a game for good, so that another can be uploaded.
+const recoveryFrames = 4
+
+// A hangCheck finds a program that gives no sign of life.
+type hangCheck struct {
+	*Machine
+	hangState
+	readInput bool // in this frame
+}
+
+type hangState struct {
+	lifelessCycles int
+	frames         int    // since power-on, up to recoveryFrames
+	pictureHash    uint64 // of the last frame that read no input
+	restedCycles   uint64 // asleep or in a wait function, since power-on
+	hasReadInput   bool
+	explained      bool // this stretch has been reported, or is meant
+}
+
+func newHangCheck(m *Machine) *hangCheck {
+	h := &hangCheck{Machine: m}
+	var pins []mcu.Pin
+	for _, button := range m.board.Buttons {
+		pins = append(pins, button.Pin)
+	}
+	m.chip.OnInputRead(pins, func() { h.readInput = true })
+	return h
+}
+
+func (h *hangCheck) powerOn() {
+	h.hangState = hangState{}
+	h.readInput = false
+}
+
+func (h *hangCheck) finish(frame *core.Frame) {
+	if h.showsLife(frame) {
+		h.lifelessCycles = 0
+		h.explained = h.frames < recoveryFrames && h.asksForRecovery()
+	} else {
+		h.lifelessCycles = min(h.lifelessCycles+frame.DurationCycles, hangSeconds*core.ClockHz)
+	}
+	h.frames = min(h.frames+1, recoveryFrames)
+	h.hasReadInput = h.hasReadInput || h.readInput
+	h.readInput = false
+	if slices.ContainsFunc(frame.Violations, func(v core.Violation) bool { return v.Name == aborted }) {
+		h.explained = true
+	}
+	if h.lifelessCycles == hangSeconds*core.ClockHz && !h.explained {
+		h.explained = true
+		h.report()
+	}
+}
+
+func (h *hangCheck) showsLife(frame *core.Frame) bool {
+	rested := h.rested()
+	if h.readInput || slices.ContainsFunc(h.board.Buttons, func(b board.Button) bool { return h.chip.AwaitsChange(b.Pin) }) {
+		return true
+	}
+	before := h.pictureHash
+	h.pictureHash = xxh3.Hash(frame.Picture.Bits)
+	if frame.Picture.Width == 0 {
+		return false
+	}
+	// Interrupts go on sending a television's picture while the program is stuck,
+	// so there the same picture again proves little about a game that has stopped reading.
+	byInterrupts := h.videoVectors != 0
+	return h.pictureHash != before || h.ended && (!byInterrupts || rested || !h.hasReadInput)
+}
+
+// rested reports whether the main program slept or called a wait function in this frame.
+func (h *hangCheck) rested() bool {
+	if h.videoVectors == 0 {
+		return false
+	}
+	before := h.restedCycles
+	counters := h.chip.Counters()
+	h.restedCycles = counters.Sleep + counters.Wait
+	return h.restedCycles != before
+}
+
+func (h *hangCheck) asksForRecovery() bool {
+	up := slices.Index(h.spec.Buttons, "up")
+	return h.board.Chip.USB != nil && up >= 0 && h.input.Buttons.Has(1<<up)
+}
+
+func (h *hangCheck) report() {
+	pc := h.chip.MainPC()
+	if h.allows(avr.FaultKind(hang), pc) {
+		return
+	}
+	state := "with the program in " + h.symbols.Describe(pc)
+	if h.chip.Halted() {
+		state = "since the program stopped with interrupts off in " + h.symbols.Describe(pc)
+	}
+	h.fault(hang, "no new picture and no reading of input for %d s, %s", hangSeconds, state)
+}
+
+func (h *hangCheck) snapshot(dst []byte) []byte { return snapshot.Append(dst, &h.hangState) }
+
+func (h *hangCheck) restore(r *snapshot.Reader) {
+	snapshot.Read(r, &h.hangState)
+	h.readInput = false
+}

@@ -1,0 +1,195 @@
+package sanitizer
+
+import (
+	"encoding/binary"
+	"fmt"
+	"regexp"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/vblank/vblank/firmware/internal/avr/isa"
+	"github.com/vblank/vblank/firmware/internal/image"
+	"github.com/vblank/vblank/firmware/internal/symbols"
+)
+
+// A program is what can be read from an image before it runs.
+type program struct {
+	names     *symbols.Table
+	code      []instruction // by word address
+	flashTags []tag         // of the pointers stored in flash, by byte address
+	objects   []object      // those in RAM, then those in flash, each by address
+	sources   []source      // by a tag's index
+	divisions []image.Division
+	relocated bool
+
+	namedBindings []binding // by source, as they are before the program runs
+}
+
+type instruction struct {
+	isa.Instruction
+	tag       tag  // of its constant
+	reserves  bool // it pushes only to make room for locals
+	inLibrary bool
+}
+
+type object struct {
+	symbols.Object
+	referenced bool // some constant points into it
+}
+
+func (o *object) holds(address uint16) bool { return int(address-o.Start) < o.SizeBytes }
+
+func (o *object) end() int { return int(o.Start) + o.SizeBytes }
+
+// libraryRoutine matches the routines of libgcc and avr-libc that do a caller's
+// bidding, so that a fault in one is the caller's.
+var libraryRoutine = regexp.MustCompile(`^(__.*|eeprom_(read|write|update)_.*|v?[fs]?n?printf(_P)?|fputc|` +
+	`(mem|str)[nlr]?(cpy|cat|cmp|casecmp|len|chr|set|move|str|rev|dup)(_P)?|u?[il]?toa|l?div|` +
+	`[mc]alloc|realloc|free|operator (new|delete).*)$`)
+
+func readProgram(img *image.Image, names *symbols.Table) *program {
+	p := &program{names: names, flashTags: make([]tag, len(img.Flash)), divisions: img.Divisions()}
+	p.decode(img.Flash)
+	p.markLibrary()
+	p.markReserving()
+	if img.ELF == nil {
+		return p
+	}
+	p.addObjects(symbols.Objects(img.ELF))
+	p.readRelocations(img.ELF)
+	if !p.relocated {
+		p.guessConstants(img.Flash)
+	}
+	return p
+}
+
+func (p *program) decode(flash []byte) {
+	padded := append(slices.Clip(flash), 0xFF, 0xFF, 0xFF)
+	p.code = make([]instruction, (len(flash)+1)/2)
+	for pc := range p.code {
+		words := padded[2*pc:]
+		p.code[pc].Instruction = isa.Decode(uint16(pc), binary.LittleEndian.Uint16(words), binary.LittleEndian.Uint16(words[2:]))
+	}
+}
+
+// at returns the instruction at a word address, or an illegal one outside the program.
+func (p *program) at(pc uint16) instruction {
+	if int(pc) < len(p.code) {
+		return p.code[pc]
+	}
+	return instruction{}
+}
+
+// between returns the instructions from one byte address up to another.
+func (p *program) between(start, end uint32) []instruction {
+	last := min(end/2, uint32(len(p.code)))
+	return p.code[min(start/2, last):last]
+}
+
+func (p *program) markLibrary() {
+	for _, f := range p.names.Functions() {
+		if libraryRoutine.MatchString(f.Name) && !strings.HasPrefix(f.Name, "__vector") {
+			body := p.between(f.Start, f.End)
+			for i := range body {
+				body[i].inLibrary = true
+			}
+		}
+	}
+	for _, routine := range p.divisions { // a HEX file has them too
+		p.code[routine.Entry/2].inLibrary = true
+	}
+}
+
+func (p *program) inLibrary(address uint32) bool { return p.at(uint16(address / 2)).inLibrary }
+
+// markReserving finds how compilers make a small frame: by calling the next
+// instruction, and by pushing a scratch register before they read the stack pointer.
+func (p *program) markReserving() {
+	for i := range slices.Backward(p.code) {
+		in := &p.code[i]
+		next := p.at(uint16(i + 1))
+		endsPrologue := next.reserves || next.Op == isa.IN && next.K == isa.SPL && next.D == isa.Y
+		in.reserves = in.Op == isa.RCALL && int(in.K) == i+1 || in.Op == isa.PUSH && in.D <= 1 && endsPrologue
+	}
+}
+
+func (p *program) isCall(pc uint16) bool {
+	in := p.at(pc)
+	return (in.Op.Calls() || in.Op == isa.ICALL) && !in.reserves
+}
+
+// addObjects leaves out aliases, which lie within another object.
+func (p *program) addObjects(all []symbols.Object) {
+	for _, inFlash := range []bool{false, true} {
+		end := 0
+		for _, each := range all {
+			if each.InFlash == inFlash && int(each.Start) >= end && len(p.objects) < firstBlockIndex {
+				p.objects = append(p.objects, object{Object: each})
+				end = int(each.Start) + each.SizeBytes
+			}
+		}
+	}
+}
+
+// firstEndingAfter returns the index of the object that holds an address, or else of the next.
+func (p *program) firstEndingAfter(address uint16, inFlash bool) int {
+	return sort.Search(len(p.objects), func(i int) bool {
+		o := &p.objects[i]
+		if o.InFlash != inFlash {
+			return o.InFlash
+		}
+		return o.end() > int(address)
+	})
+}
+
+// objectAt returns the object that holds an address, or nil.
+func (p *program) objectAt(address uint16, inFlash bool) *object {
+	if o := p.objectFrom(address, inFlash); o != nil && o.holds(address) {
+		return o
+	}
+	return nil
+}
+
+// objectFrom returns the object that holds an address, or else the next, or nil.
+func (p *program) objectFrom(address uint16, inFlash bool) *object {
+	if i := p.firstEndingAfter(address, inFlash); i < len(p.objects) && p.objects[i].InFlash == inFlash {
+		return &p.objects[i]
+	}
+	return nil
+}
+
+func (p *program) tagInFlash(address uint16) tag {
+	if int(address) < len(p.flashTags) {
+		return p.flashTags[address]
+	}
+	return 0
+}
+
+func (p *program) functionName(address uint32) string {
+	if f, ok := p.names.FunctionAt(address); ok {
+		return f.Name
+	}
+	return fmt.Sprintf("the function around 0x%04x", address)
+}
+
+// Limits says which checks the image cannot support, and how to build one that can.
+func (p *program) Limits() (limits []string) {
+	if p.names.Empty() {
+		return []string{"the image has no symbols, so the bounds of variables and tables, the heap and torn reads are not checked; " +
+			"use the ELF file, built with -gdwarf-2 and -Wl,--emit-relocs"}
+	}
+	if !p.relocated {
+		limits = append(limits, "the image has no relocations, so some accesses outside a variable or table go unseen; "+
+			"link with -Wl,--emit-relocs, which changes no code")
+	}
+	hasLines := func(f symbols.Function) bool {
+		_, line := p.names.LineAt(f.Start)
+		return line > 0 && !strings.HasPrefix(f.Name, "__")
+	}
+	if !slices.ContainsFunc(p.names.Functions(), hasLines) {
+		limits = append(limits, "the image has no DWARF, so reports have no source lines, and some overruns of small arrays and torn reads of fields go unseen; "+
+			"compile and link with -gdwarf-2")
+	}
+	return limits
+}

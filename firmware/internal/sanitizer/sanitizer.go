@@ -1,0 +1,221 @@
+package sanitizer
+
+import (
+	"encoding/binary"
+	"fmt"
+	"slices"
+
+	"github.com/vblank/vblank/firmware/internal/avr"
+	"github.com/vblank/vblank/firmware/internal/avr/isa"
+	"github.com/vblank/vblank/firmware/internal/avr/mcu"
+	"github.com/vblank/vblank/firmware/internal/image"
+	"github.com/vblank/vblank/firmware/internal/symbols"
+)
+
+// The kinds of fault that the sanitizer lists in the chip's output.
+const (
+	OutOfBoundsRead  avr.FaultKind = "out-of-bounds-read"
+	OutOfBoundsWrite avr.FaultKind = "out-of-bounds-write"
+	StackSmash       avr.FaultKind = "stack-smash"
+	UseAfterFree     avr.FaultKind = "use-after-free"
+	BadFree          avr.FaultKind = "bad-free"
+	Uninitialised    avr.FaultKind = "uninitialised"
+	DivisionByZero   avr.FaultKind = "division-by-zero"
+	EEPROMWear       avr.FaultKind = "eeprom-wear"
+	EEPROMRange      avr.FaultKind = "eeprom-range"
+	TornRead         avr.FaultKind = "torn-read"
+)
+
+// Config describes the program on a chip.
+type Config struct {
+	Model   *mcu.Model
+	Image   *image.Image
+	Symbols *symbols.Table
+	// VariablesEnd is the address after the last static variable, and HeapTop
+	// that of the pointer to the end of the heap. Either is 0 if it is not known.
+	VariablesEnd, HeapTop uint16
+}
+
+// A Sanitizer is an [avr.Observer] that lists faults.
+type Sanitizer struct {
+	state
+	memory   []shadow // by address; those below SRAM are unused
+	guards   []guard  // by address
+	heap     heap
+	wear     []wornCell
+	bindings []binding // by source
+	marks    []marked  // room for Snapshot and Restore
+
+	*program
+	chip     *avr.Chip
+	config   Config
+	ram      []byte // the chip's own
+	ramStart uint16
+	eecr     uint16 // the address of the EEPROM's control register
+	pc       uint32 // of the current instruction
+}
+
+// state is the part of a snapshot that has a fixed size.
+type state struct {
+	registers  [32]shadow
+	flags      shadow // of the status register
+	halfMoved  halfMovedStack
+	allocation allocation
+	split      splitRead
+	suspect    suspectRead
+	frame      uint32 // counts calls of EndFrame
+}
+
+// Attach has a new sanitizer follow a chip that has not run yet.
+func Attach(chip *avr.Chip, config Config) *Sanitizer {
+	ram := chip.RAM()
+	s := &Sanitizer{
+		memory: make([]shadow, len(ram)), guards: make([]guard, len(ram)),
+		program: readProgram(config.Image, config.Symbols), chip: chip, config: config, ram: ram,
+		ramStart: uint16(config.Model.RAMStart), eecr: uint16(config.Model.EEPROM.Control),
+	}
+	s.bindings = slices.Clone(s.namedBindings)
+	s.trapAllocator()
+	s.trapDivisions()
+	chip.Observe(s)
+	return s
+}
+
+// Reset implements [avr.Observer]. What RAM holds at a reset counts as defined,
+// since programs read .noinit variables and free memory on purpose.
+func (s *Sanitizer) Reset() {
+	s.state = state{}
+	clear(s.memory)
+	clear(s.guards)
+	s.heap = heap{blocks: s.heap.blocks[:0]}
+	s.wear = s.wear[:0]
+	copy(s.bindings, s.namedBindings)
+}
+
+// Interrupt implements [avr.Observer].
+func (s *Sanitizer) Interrupt(int) {
+	sp := s.chip.SP()
+	s.pushReturnAddress(sp + 2)
+	s.noteSplitRead(sp)
+}
+
+// Instruction implements [avr.Observer].
+func (s *Sanitizer) Instruction(address uint32, in *isa.Instruction) {
+	s.pc = address
+	d := &s.registers[in.D%32]
+	r := &s.registers[in.R%32]
+	switch in.Op {
+	case isa.MOV:
+		*d = *r
+	case isa.MOVW:
+		*d = *r
+		s.registers[(in.D+1)%32] = s.registers[(in.R+1)%32]
+	case isa.LDI:
+		*d = shadow{tag: s.code[address/2].tag}
+
+	case isa.ADD, isa.ADC:
+		s.compute(in, d.tag+r.tag, r.undefined)
+	case isa.SUB, isa.SBC:
+		s.compute(in, d.tag-r.tag, r.undefined)
+	case isa.SUBI, isa.SBCI:
+		s.compute(in, d.tag-s.code[address/2].tag, 0)
+	case isa.COM, isa.NEG:
+		s.compute(in, -d.tag, 0)
+	case isa.CP, isa.CPC:
+		s.compute(in, d.tag, r.undefined)
+	case isa.CPI, isa.INC, isa.DEC, isa.BST, isa.BSET, isa.BCLR:
+		s.compute(in, d.tag, 0)
+	case isa.ADIW, isa.SBIW:
+		s.compute(in, d.tag, s.registers[(in.D+1)%32].undefined)
+	case isa.AND, isa.OR, isa.EOR:
+		if in.D == in.R && in.Op != isa.EOR { // a test, which changes nothing
+			s.compute(in, d.tag, 0)
+		} else {
+			s.compute(in, 0, r.undefined)
+		}
+	case isa.ANDI, isa.ORI, isa.ASR, isa.LSR, isa.ROR, isa.SWAP, isa.BLD:
+		s.compute(in, 0, 0)
+	case isa.MUL, isa.MULS, isa.MULSU, isa.FMUL, isa.FMULS, isa.FMULSU:
+		s.multiply(in)
+
+	case isa.LDS:
+		s.checkDirect(in.K, readRAM)
+		*d = s.load(in.K)
+	case isa.IN:
+		*d = s.load(in.K)
+	case isa.LDD, isa.LDInc, isa.LDDec:
+		*d = s.load(s.dereference(in, readRAM))
+	case isa.LPM, isa.LPMInc:
+		*d = shadow{tag: s.tagInFlash(s.dereference(in, readFlash))}
+	case isa.ELPM, isa.ELPMInc:
+		*d = s.loadFar()
+	case isa.STS:
+		s.checkDirect(in.K, writeRAM)
+		s.store(in.K, in.D)
+	case isa.OUT:
+		s.store(in.K, in.D)
+	case isa.STD, isa.STInc, isa.STDec:
+		target := s.dereference(in, writeRAM)
+		s.checkGuard(target)
+		s.store(target, in.D)
+	case isa.SBI:
+		if in.K == s.eecr {
+			s.controlEEPROM(in.R)
+		}
+	case isa.PUSH:
+		s.push(in.D)
+	case isa.POP:
+		*d = s.load(s.chip.SP() + 1)
+
+	case isa.RCALL, isa.CALL:
+		s.call(in)
+	case isa.ICALL:
+		s.checkDefined(isa.Z, "the target of a call")
+		s.call(in)
+	case isa.IJMP:
+		s.checkDefined(isa.Z, "the target of a jump")
+	case isa.RET:
+		if s.allocation.underWay {
+			s.leaveAllocator()
+		}
+	case isa.RETI:
+		if s.split.sizeBytes > 0 {
+			s.resumeSplitRead()
+		}
+	case isa.BRBS, isa.BRBC:
+		s.checkDecision(s.flags, in.R)
+		if address == s.suspect.branch {
+			s.judgeSuspectRead()
+		}
+	case isa.SBRC, isa.SBRS:
+		s.checkDecision(*d, in.R)
+	case isa.CPSE:
+		if d.undefined|r.undefined != 0 {
+			s.checkEquality(in)
+		}
+	}
+}
+
+// word returns the value of a register pair, or of two bytes of RAM.
+func (s *Sanitizer) word(address uint16) uint16 { return binary.LittleEndian.Uint16(s.ram[address:]) }
+
+// wouldReport is asked before a fault at the current instruction is worded.
+func (s *Sanitizer) wouldReport(kind avr.FaultKind) bool {
+	return s.chip.WouldList(kind, s.pc) && s.chip.WouldList(kind, s.ownCode())
+}
+
+func (s *Sanitizer) report(kind avr.FaultKind, address uint16, format string, args ...any) {
+	fault := avr.Fault{Kind: kind, PC: s.pc, Address: uint32(address), Message: fmt.Sprintf(format, args...)}
+	if caller := s.ownCode(); caller != s.pc {
+		fault.Caller = caller
+	}
+	s.chip.List(fault)
+}
+
+// bytesText counts bytes in words.
+func bytesText(count int) string {
+	if count == 1 {
+		return "1 byte"
+	}
+	return fmt.Sprintf("%d bytes", count)
+}

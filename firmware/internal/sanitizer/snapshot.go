@@ -1,0 +1,44 @@
+package sanitizer
+
+import "github.com/vblank/vblank/firmware/internal/snapshot"
+
+// A marked byte is one whose shadow says anything. Few do, so a snapshot lists them.
+type marked struct {
+	shadow
+	address uint16
+	guard   guard
+}
+
+// Snapshot appends the sanitizer's state to dst.
+func (s *Sanitizer) Snapshot(dst []byte) []byte {
+	s.marks = s.marks[:0]
+	for address, each := range s.memory {
+		if each.tag != 0 || each.undefined != 0 || s.guards[address] != unguarded {
+			s.marks = append(s.marks, marked{each, uint16(address), s.guards[address]})
+		}
+	}
+	dst = snapshot.AppendList(dst, s.marks)
+	dst = snapshot.AppendList(dst, s.bindings)
+	dst = snapshot.AppendList(dst, s.heap.blocks)
+	dst = snapshot.AppendList(dst, s.wear)
+	dst = snapshot.Append(dst, &s.heap.serial)
+	return snapshot.Append(dst, &s.state)
+}
+
+// Restore undoes Snapshot.
+func (s *Sanitizer) Restore(r *snapshot.Reader) {
+	snapshot.ReadList(r, &s.marks)
+	clear(s.memory)
+	clear(s.guards)
+	for _, each := range s.marks {
+		if s.inSRAM(each.address) {
+			s.memory[each.address] = each.shadow
+			s.guards[each.address] = each.guard
+		}
+	}
+	snapshot.ReadList(r, &s.bindings)
+	snapshot.ReadList(r, &s.heap.blocks)
+	snapshot.ReadList(r, &s.wear)
+	snapshot.Read(r, &s.heap.serial)
+	snapshot.Read(r, &s.state)
+}

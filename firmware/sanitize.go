@@ -1,0 +1,44 @@
+package firmware
+
+import (
+	"github.com/vblank/vblank/core"
+	"github.com/vblank/vblank/firmware/internal/image"
+	"github.com/vblank/vblank/firmware/internal/sanitizer"
+	"github.com/vblank/vblank/firmware/internal/snapshot"
+)
+
+// sanitizerFaults are checked only with the option "sanitize".
+var sanitizerFaults = []core.Label{
+	{Name: string(sanitizer.OutOfBoundsRead), About: "a read outside the variable, table or heap block that a pointer came from"},
+	{Name: string(sanitizer.OutOfBoundsWrite), About: "a write outside the variable or heap block that a pointer came from"},
+	{Name: string(sanitizer.StackSmash), About: "a write over a saved register or a return address"},
+	{Name: string(sanitizer.UseAfterFree), About: "a read or write of a freed block"},
+	{Name: string(sanitizer.BadFree), About: "a second free of a block, or a free of something else"},
+	{Name: string(sanitizer.Uninitialised), About: "a decision or an address depends on an uninitialised byte"},
+	{Name: string(sanitizer.DivisionByZero), About: "an integer is divided by zero"},
+	{Name: string(sanitizer.EEPROMWear), About: "an EEPROM cell is written frame after frame for ten seconds"},
+	{Name: string(sanitizer.EEPROMRange), About: "a read or write past the end of the EEPROM"},
+	{Name: string(sanitizer.TornRead), About: "an interrupt changes a variable between the reads of its bytes"},
+}
+
+func (m *Machine) sanitizes() bool { return m.setup.Options["sanitize"] == "1" }
+
+// attachSanitizer warns of the checks that the image cannot support, so that their silence is no pass.
+func (m *Machine) attachSanitizer(img *image.Image) check {
+	s := sanitizer.Attach(m.chip, sanitizer.Config{
+		Model: m.board.Chip, Image: img, Symbols: m.symbols, VariablesEnd: m.stackLimit, HeapTop: m.heapTop,
+	})
+	for _, limit := range s.Limits() {
+		m.warn("sanitize: " + limit)
+	}
+	return sanitizerCheck{s}
+}
+
+// A sanitizerCheck has little to do, since the sanitizer hears of resets from the
+// chip and lists its faults there.
+type sanitizerCheck struct{ *sanitizer.Sanitizer }
+
+func (sanitizerCheck) powerOn()                     {}
+func (s sanitizerCheck) finish(*core.Frame)         { s.EndFrame() }
+func (s sanitizerCheck) snapshot(dst []byte) []byte { return s.Snapshot(dst) }
+func (s sanitizerCheck) restore(r *snapshot.Reader) { s.Restore(r) }
