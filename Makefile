@@ -1,4 +1,6 @@
 GO ?= go
+# The examples that are modules of their own, and so can use only public packages.
+MODULES = examples/catch examples/owngame
 PLATFORMS = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 
 .PHONY: build test race lint verify-386 verify-arm64 soak bench dist clean
@@ -9,7 +11,7 @@ build:
 # Needs only Go. A test that needs another program skips without it, except in CI.
 test:
 	$(GO) test ./...
-	$(GO) -C examples/owngame test ./...
+	for module in $(MODULES); do $(GO) -C $$module test ./... || exit; done
 
 race:
 	$(GO) test -race -short ./...
@@ -18,7 +20,7 @@ race:
 lint:
 	$(GO) vet -tags soak ./...
 	golangci-lint run
-	cd examples/owngame && $(GO) vet ./... && golangci-lint run
+	for module in $(MODULES); do (cd $$module && $(GO) vet ./... && golangci-lint run) || exit; done
 	cd cli/internal/viewer/_lint && npm ci --silent && npm test --silent
 
 # Recordings must give the same frames on other CPUs. arm64 needs qemu-user.

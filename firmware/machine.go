@@ -24,6 +24,7 @@ type Machine struct {
 	heapTop      uint16 // the address of the pointer to the end of the heap, or 0
 	waitsPlainly bool   // by sleep or a named function, so that work can be counted from power-on
 	seed         *pinnedSeed
+	assignments  map[int]string // by the frame that they come before
 	invariants   invariants
 	faults       faultWatch
 	keyWait      keyWait
@@ -74,7 +75,8 @@ func (m *Machine) Serial() []byte { return m.chip.Output().Serial }
 // picture, or else for the setup's time-out.
 func (m *Machine) Step(in core.Input) *core.Frame {
 	m.begin(in)
-	startCycle, before := m.powered.frameCycle, m.chip.Counters()
+	startCycle := m.powered.frameCycle
+	before := m.chip.Counters()
 	m.run(startCycle + uint64(m.setup.TimeoutCycles))
 
 	m.frame.DurationCycles = int(m.powered.frameCycle - startCycle)
@@ -92,6 +94,7 @@ func (m *Machine) Step(in core.Input) *core.Frame {
 
 // begin applies a frame's input.
 func (m *Machine) begin(in core.Input) {
+	m.assign()
 	m.input = in
 	m.ended = false
 	m.invariants.hasNow = false

@@ -42,7 +42,8 @@ func (m *Machine) open() (err error) {
 	if err := m.chooseBoard(img, options.board); err != nil {
 		return err
 	}
-	m.symbols, m.spec = symbols.Read(img.ELF), specOf(m.board)
+	m.symbols = symbols.Read(img.ELF)
+	m.spec = specOf(m.board)
 	if err := m.completeSetup(img); err != nil {
 		return err
 	}
@@ -51,6 +52,9 @@ func (m *Machine) open() (err error) {
 	}
 	if m.seed, err = m.pinSeed(options.seedVariable, img.Flash); err != nil {
 		return fmt.Errorf("seed_variable: %w", err)
+	}
+	if m.assignments, err = readAssignments(m.setup.Options); err != nil {
+		return err
 	}
 	if err := m.assemble(img, options.wait); err != nil {
 		return err
@@ -74,7 +78,7 @@ func splitOptions(all map[string]string) options {
 		switch {
 		case isInvariant:
 			o.invariants[name] = value
-		case key == "clock", key == "sanitize": // read where they act
+		case key == "clock", key == "sanitize", strings.HasPrefix(key, assignmentPrefix): // read where they act
 		case key == "wait":
 			o.wait = board.List(value)
 		case key == "allow":
@@ -93,7 +97,8 @@ func (m *Machine) completeSetup(img *image.Image) error {
 	s := &m.setup
 	sum := sha256.Sum256(s.Image)
 	s.ImageSHA256 = hex.EncodeToString(sum[:])
-	s.Options, s.EEPROM = maps.Clone(s.Options), bytes.Clone(s.EEPROM)
+	s.Options = maps.Clone(s.Options)
+	s.EEPROM = bytes.Clone(s.EEPROM)
 	if len(s.EEPROM) == 0 {
 		s.EEPROM = img.EEPROM
 	}

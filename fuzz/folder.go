@@ -12,7 +12,7 @@ import (
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/corpus"
 	"github.com/vblank/vblank/fuzz/internal/explore"
-	"github.com/vblank/vblank/fuzz/internal/filename"
+	"github.com/vblank/vblank/internal/filename"
 	"github.com/vblank/vblank/replay"
 )
 

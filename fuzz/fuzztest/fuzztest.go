@@ -15,7 +15,7 @@ import (
 
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/fuzz"
-	"github.com/vblank/vblank/fuzz/internal/filename"
+	"github.com/vblank/vblank/internal/filename"
 	"github.com/vblank/vblank/replay"
 )
 
