@@ -147,10 +147,14 @@ func TestFramesDoNotAllocate(t *testing.T) {
 	for board := range cards {
 		c := boot(t, cardSetup(t, board, nil))
 		saved := c.Snapshot(nil)
-		assert.Zero(t, testing.AllocsPerRun(3, func() {
-			c.Step(c.in)
-			saved = c.Snapshot(saved[:0])
-		}), board)
+		allocations := 1.0
+		for tries := 0; tries < 50 && allocations > 0; tries++ { // the first frames translate code
+			allocations = testing.AllocsPerRun(3, func() {
+				c.Step(c.in)
+				saved = c.Snapshot(saved[:0])
+			})
+		}
+		assert.Zero(t, allocations, board)
 	}
 }
 

@@ -60,6 +60,7 @@ func (m *Machine) open() (err error) {
 		return err
 	}
 	m.watchForFaults(img)
+	m.keepState(img.Flash)
 	return nil
 }
 

@@ -54,7 +54,7 @@ func (p *Project) SetupFor(recorded core.Setup, choice Choice) (core.Setup, erro
 }
 
 func (p *Project) firmwareSetup(recorded core.Setup, choice Choice) (setup core.Setup, err error) {
-	board := cmp.Or(choice.Board, ImpliedBoard(choice.Target), p.Board)
+	board := cmp.Or(choice.Board, p.boardFor(choice.Target, recorded))
 	if recorded.IsFirmware() {
 		setup = onBoard(recorded, board)
 		if len(setup.EEPROM) == 0 {
@@ -75,6 +75,19 @@ func (p *Project) firmwareSetup(recorded core.Setup, choice Choice) (setup core.
 		return setup, err
 	}
 	return choice.override(p.apply(setup))
+}
+
+// boardFor returns the project's board, unless the file is for another family of
+// boards. It returns "" for a package whose own word should decide.
+func (p *Project) boardFor(path string, recorded core.Setup) string {
+	family := ImpliedBoard(path)
+	switch {
+	case strings.HasPrefix(p.Board, family):
+		return p.Board
+	case recorded.IsFirmware() && !strings.HasPrefix(recorded.Board, family):
+		return family
+	}
+	return ""
 }
 
 // override lays the choice's settings over a setup.

@@ -10,10 +10,11 @@ import (
 	"github.com/vblank/vblank/internal/smallfile"
 )
 
-// maxImageBytes holds the largest flash chip, and the debugging data of the largest firmware.
-const maxImageBytes = 16 << 20
+// maxImageBytes holds a package with a full flash chip, or the debugging data of the largest firmware.
+const maxImageBytes = 20 << 20
 
 // ImpliedBoard returns the board that the name of a firmware file implies, or "".
+// The file may also be for one of that board's kin, whose names start alike.
 func ImpliedBoard(path string) string {
 	if extension(path) == ".arduboy" {
 		return "arduboy"

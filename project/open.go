@@ -30,7 +30,7 @@ func (p *Project) OpenFirmware(setup core.Setup) (*firmware.Machine, error) {
 	}
 	setup.State = p.State.Selection()
 	m, err := firmware.New(setup)
-	if err != nil && setup.Board == "" {
+	if err != nil && setup.Board == "" && ImpliedBoard(setup.Target) == "" {
 		return nil, fmt.Errorf("%w\nName the board with --board, or in %s", err, FileName)
 	}
 	if err != nil {
