@@ -3,9 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -16,7 +14,8 @@ import (
 	"github.com/vblank/vblank/cli/internal/console"
 	"github.com/vblank/vblank/cli/internal/viewer"
 	"github.com/vblank/vblank/cli/internal/viewer/tape"
-	"github.com/vblank/vblank/internal/atomicfile"
+	"github.com/vblank/vblank/core"
+	"github.com/vblank/vblank/project"
 )
 
 type playCommand struct {
@@ -35,8 +34,9 @@ func newPlayCommand(a *app) *cobra.Command {
 		Long: `Play in the browser, and record it.
 
 Play always goes to disk as it happens, under a new name unless -o gives one.
-The seed is random unless --seed gives one. The EEPROM, and so the high scores,
-carry over from the last play; the recording holds what it started with.`,
+The seed is random unless --seed gives one. What the game saved, in EEPROM or
+on a flash chip, carries over from the last play; the recording holds what it
+started with.`,
 		Example:           "  vblank play asteroids\n  vblank play game.elf --board hackvision -o bug.vbr",
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: c.completeTargets,
@@ -45,7 +45,7 @@ carry over from the last play; the recording holds what it started with.`,
 	addStartFlags(cmd, &c.startFlags)
 	addBrowserFlags(cmd, &c.browserFlags)
 	cmd.Flags().StringVarP(&c.out, "out", "o", "", "write the recording to `FILE`")
-	cmd.Flags().BoolVar(&c.fresh, "fresh", false, "neither load nor keep the EEPROM of other plays")
+	cmd.Flags().BoolVar(&c.fresh, "fresh", false, "neither load nor keep the saves of other plays")
 	cmd.Flags().Lookup("eeprom").Usage = "start with the EEPROM image in `FILE`; implies --fresh"
 	return cmd
 }
@@ -77,51 +77,39 @@ func (c *playCommand) prepareGame(target string) (game viewer.Game, err error) {
 	if err := refuseToOverwrite(c.out, target, c.eeprom); err != nil {
 		return game, err
 	}
-	if game.Setup, err = c.setupOf(c.Choice); err != nil {
+	setup, err := c.setupOf(c.Choice)
+	if err != nil {
 		return game, err
 	}
-	c.warnOfIdleFlags(game.Setup, c.Choice)
-	game.Setup.Seed = uint64(rand.Uint32())
-	if game.Setup, err = c.withStart(game.Setup); err != nil || c.fresh || c.eeprom != "" {
+	c.warnOfIdleFlags(setup, c.Choice)
+	setup.Seed = uint64(rand.Uint32())
+	game.Setup, err = c.withStart(setup)
+	if err != nil || c.fresh || c.eeprom != "" {
 		return game, err
 	}
-	if _, err := c.project.Open(game.Setup); err != nil { // before the kept EEPROM can take the blame
+	if _, err := c.project.Open(game.Setup); err != nil { // before the saves can take the blame
 		return game, err
 	}
-	if err := c.carryEEPROM(&game, target); err != nil {
-		return game, fmt.Errorf("cannot carry the EEPROM over from the last play (--fresh does without): %w", err)
+	stem, err := c.savesStem(game.Setup, target)
+	if err == nil {
+		err = game.CarrySaves(stem, c.project.Open)
+	}
+	if err != nil {
+		return game, fmt.Errorf("cannot carry the saves over from the last play (--fresh does without): %w", err)
 	}
 	return game, nil
 }
 
-// carryEEPROM starts a game with the EEPROM that its last play left, and has it
-// keep its own. Firmware is known by its path, so that a rebuild keeps its scores.
-func (c *playCommand) carryEEPROM(game *viewer.Game, target string) error {
-	dir, err := os.UserConfigDir()
-	if err != nil {
-		return err
-	}
-	identity := game.Setup.String()
-	if game.Setup.IsFirmware() {
+// savesStem says where a game's saves are kept. A file is known by its path, so that a rebuild keeps its scores.
+func (c *playCommand) savesStem(setup core.Setup, target string) (string, error) {
+	identity := setup.String()
+	if !project.NamesGame(target) {
 		absolute, err := filepath.Abs(target)
 		if err != nil {
-			return err
+			return "", err
 		}
 		identity += " " + absolute
 	}
-	path := filepath.Join(dir, c.Name, "eeprom", fmt.Sprintf("%s-%08x.bin", game.Setup.Target, uint32(xxh3.HashString(identity))))
-	game.KeepEEPROM = func(eeprom []byte) error { return atomicfile.WriteBytes(path, eeprom) }
-
-	kept, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	game.Setup.EEPROM = kept
-	if _, err := c.project.Open(game.Setup); err != nil {
-		return fmt.Errorf("%s: %w", path, err)
-	}
-	return nil
+	dir, err := os.UserConfigDir()
+	return filepath.Join(dir, c.Name, "eeprom", fmt.Sprintf("%s-%08x", setup.Target, uint32(xxh3.HashString(identity)))), err
 }

@@ -1,25 +1,31 @@
 package cli
 
 import (
+	"bytes"
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/vblank/vblank/cli/internal/console"
 	"github.com/vblank/vblank/cli/internal/viewer"
+	"github.com/vblank/vblank/internal/plaintext"
+	"github.com/vblank/vblank/replay"
 )
 
 type viewCommand struct {
 	*app
 	targetFlags
 	browserFlags
-	frame int
+	frame *int // nil unless given
 }
 
 func newViewCommand(a *app) *cobra.Command {
 	c := &viewCommand{app: a}
+	var frame int
 	cmd := &cobra.Command{
 		Use:   "view FILE | DIR...",
 		Short: "Inspect a recording, or review a corpus, in the browser",
@@ -27,51 +33,98 @@ func newViewCommand(a *app) *cobra.Command {
 
 A recording opens at its first difference or violation. Taking over at a frame
 records to a new file. Given a folder, it replays every recording, and each that
-changed can be accepted or rejected. The exit code is 1 if any was rejected.`,
+changed can be accepted or rejected. The exit code is 1 if any was rejected or
+still fails after it was accepted, and 2 if any could not be played.`,
 		Example:           "  vblank view bug.vbr\n  vblank view bug.vbr --target build/game.elf --frame 1200\n  vblank view corpus",
 		ValidArgsFunction: completeRecordings,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if cmd.Flags().Changed("frame") && c.frame < 0 {
-				return fmt.Errorf("--frame is %d, but frames count from 0", c.frame)
-			}
-			if !cmd.Flags().Changed("frame") {
-				c.frame = -1
+			if cmd.Flags().Changed("frame") {
+				c.frame = &frame
 			}
 			return c.run(cmd.Context(), args)
 		},
 	}
 	c.addTargetFlags(cmd, &c.targetFlags)
 	addBrowserFlags(cmd, &c.browserFlags)
-	cmd.Flags().IntVar(&c.frame, "frame", 0, "open a single recording at frame `N`")
+	cmd.Flags().IntVar(&frame, "frame", 0, "open a single recording at frame `N`")
 	return cmd
 }
 
 func (c *viewCommand) run(ctx context.Context, roots []string) error {
-	paths, err := c.recordingsIn(roots)
+	review, err := c.prepareReview(roots)
 	if err != nil {
 		return err
 	}
-	// A folder is played as verify plays it, and a file as replay does.
-	info, err := os.Stat(optionalArg(roots))
-	c.PreferProject = len(paths) > 1 || err != nil || info.IsDir()
-
 	ctx, stop := console.UntilInterrupted(ctx)
 	defer stop()
-	outcome, err := viewer.View(ctx, c.viewerConfig(c.browserFlags, c.project.Opener(c.Choice)), paths, c.frame)
+	outcome, err := viewer.View(ctx, c.viewerConfig(c.browserFlags, c.project.Opener(c.Choice)), review)
+	c.sayOutcome(outcome)
+	if err != nil {
+		return err
+	}
 	saved := []string{}
 	for _, take := range outcome.Saved {
-		c.saySaved(take)
 		saved = append(saved, take.Path)
 	}
+	code := console.FoundIf(len(outcome.Rejected) > 0 || len(outcome.StillFailing) > 0)
+	if len(outcome.Unplayable) > 0 {
+		code = console.BadInput
+	}
+	return c.Finish(map[string][]string{
+		"accepted": console.OrEmpty(outcome.Accepted), "rejected": console.OrEmpty(outcome.Rejected), "recordings": saved,
+		"still_failing": console.OrEmpty(outcome.StillFailing), "unplayable": console.OrEmpty(outcome.Unplayable),
+	}, code)
+}
+
+func (c *viewCommand) prepareReview(roots []string) (review viewer.Review, err error) {
+	paths, err := c.recordingsIn(roots)
+	isOneFile := len(roots) == 1 && slices.Equal(paths, roots)
+	switch {
+	case err != nil:
+		return review, err
+	case c.frame != nil && *c.frame < 0:
+		return review, fmt.Errorf("--frame is %d, but frames count from 0", *c.frame)
+	case c.frame != nil && !isOneFile:
+		return review, errors.New("--frame is for a single recording; name its file")
+	}
+	review = viewer.Review{
+		Paths: paths, Frame: c.frame,
+		BuildFiles: []string{cmp.Or(c.Target, c.project.TargetPath()), cmp.Or(c.FlashData, c.project.Resolve(c.project.FlashData))},
+	}
+	// A folder is played as verify plays it, and a file as replay does.
+	c.PreferProject = !isOneFile
+	if isOneFile && c.Target == "" && c.project.Target != "" && c.carriesAnotherBuild(paths[0]) {
+		review.Caveat = "This plays the firmware that the recording carries. verify plays it on the project's target, which is another build; to see that, add " +
+			plaintext.Command("--target", c.project.TargetPath()) + "."
+	}
+	return review, nil
+}
+
+// carriesAnotherBuild reports whether a recording holds firmware that is not the project's target.
+func (c *viewCommand) carriesAnotherBuild(path string) bool {
+	r, err := replay.Recover(path)
+	if err != nil || r.Close() != nil || len(r.Setup.Image) == 0 {
+		return false // viewing reports a bad file
+	}
+	current, err := c.project.SetupFor(r.Setup, c.Choice)
+	return err != nil || !bytes.Equal(current.Image, r.Setup.Image)
+}
+
+func (c *viewCommand) sayOutcome(outcome viewer.Outcome) {
+	for _, take := range outcome.Saved {
+		c.saySaved(take)
+	}
 	for _, path := range outcome.Accepted {
-		c.Say("accepted %s", path)
+		if slices.Contains(outcome.StillFailing, path) {
+			c.Say("accepted the frames of %s, but it still fails verify", path)
+		} else {
+			c.Say("accepted %s", path)
+		}
 	}
 	for _, path := range outcome.Rejected {
 		c.Say("rejected %s", path)
 	}
-	if err != nil {
-		return err
+	if len(outcome.Unplayable) > 0 {
+		c.Warn("%s could not be played", console.Count(len(outcome.Unplayable), "recording"))
 	}
-	result := map[string][]string{"accepted": console.OrEmpty(outcome.Accepted), "rejected": console.OrEmpty(outcome.Rejected), "recordings": saved}
-	return c.Finish(result, console.FoundIf(len(outcome.Rejected) > 0))
 }

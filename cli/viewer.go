@@ -30,12 +30,20 @@ func (a *app) viewerConfig(flags browserFlags, open core.Opener) viewer.Config {
 	if a.JSON {
 		say = a.Warn
 	}
-	return viewer.Config{Port: int(flags.port), Open: open, Say: say, Ready: func(url string) {
+	return viewer.Config{Port: int(flags.port), Open: open, Say: say, Controls: a.controlsOf, Ready: func(url string) {
 		say("open %s (Ctrl-C finishes)", url)
 		if a.IsTerminal() && !flags.noBrowser {
 			go openBrowser(url)
 		}
 	}}
+}
+
+// controlsOf returns the project's controls, unless the target is not on the project's board.
+func (a *app) controlsOf(setup core.Setup) viewer.Controls {
+	if !setup.IsFirmware() || a.project.Board != "" && a.project.Board != setup.Board {
+		return viewer.Controls{}
+	}
+	return viewer.Controls(a.project.Play)
 }
 
 // openBrowser may fail in silence, since the address has been printed.

@@ -9,27 +9,34 @@ import (
 	"slices"
 	"testing"
 
+	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/vblank/vblank/cli/internal/dotgame"
 	"github.com/vblank/vblank/cli/internal/report"
 	"github.com/vblank/vblank/cli/internal/summary"
 	"github.com/vblank/vblank/core"
+	"github.com/vblank/vblank/games/asteroids"
 	"github.com/vblank/vblank/golden"
+	"github.com/vblank/vblank/internal/testgame"
 	"github.com/vblank/vblank/replay"
 )
 
 const markup = `<img src=x onerror="console.error(1)">`
 
 func TestInChromium(t *testing.T) {
-	browser := launch(t)
+	skipIfShort(t)
+	speaker := startSpeaker(t)
+	browser := launch(t, speaker.environment)
+	t.Run("sound reaches the audio device", func(t *testing.T) { hearTheGame(browser, t, speaker) })
 	for name, test := range map[string]func(context.Context, *testing.T){
 		"play, save and replay headless": playAndReplay,
 		"a violation, rewind and retry":  rewindFromAViolation,
-		"sensors, gamepad and sound":     sensorsGamepadAndSound,
+		"sensors and a gamepad":          sensorsAndGamepad,
+		"the picture fills the stage":    layOut,
+		"a hidden tab pauses":            hideTheTab,
 		"scrub, compare and take over":   scrubAndTakeOver,
 		"accept and reject":              acceptAndReject,
 		"a report from disk":             openAReport,
@@ -38,44 +45,52 @@ func TestInChromium(t *testing.T) {
 	}
 }
 
-func white(x, y int) []string { return []string{fmt.Sprintf("%d,%d #ffffff", x, y)} }
+func whiteAt(x int) []string { return []string{fmt.Sprintf("%d #ffffff", x)} }
 
 func playAndReplay(browser context.Context, t *testing.T) {
 	path := filepath.Join(t.TempDir(), "play.vbr")
 	r := startPlay(t, Game{Path: path})
 	p := visit(browser, t, r.url)
 	p.untilText("#start", "to start")
-	p.untilText("#controls", "fire2")
-	bothPlayers := []key{arrowRight, {"KeyZ", "z"}, {"KeyF", "f"}}
-	p.hold(bothPlayers...)
+	p.untilText("#controls", "fire")
+	rightAndFire := []key{arrowRight, {"KeyZ", "z"}}
+	p.hold(rightAndFire...)
 	p.press(enter)
 	p.until("document.querySelector('#scrubber').valueAsNumber >= 5")
-	p.release(bothPlayers...)
+	p.release(rightAndFire...)
 
-	p.press(key{"KeyN", "n"})
-	p.do(chromedp.KeyEvent(markup + kb.Enter))
+	p.press(key{"KeyU", "u"}, noteKey)
+	p.do(chromedp.KeyEvent("never mind"))
+	p.click("#note-cancel")
+	p.press(noteKey)
+	p.do(chromedp.KeyEvent(markup[:4] + kb.Enter))
+	p.untilText("#note", "Edit note")
+	p.press(noteKey)
+	p.do(chromedp.KeyEvent(kb.End + markup[4:] + kb.Enter))
 	p.untilText("#marks", markup)
 	p.click("#save")
 	p.untilText("#notice", "saved")
 
-	result := golden.VerifyFile(path, openDot)
+	result := golden.VerifyFile(path, testgame.Open)
 	require.NoError(t, result.Err)
 	assert.Nil(t, result.Difference)
 	assert.Equal(t, p.frame()+1, result.ComparedFrames)
 	recording := read(t, path)
 	assert.Equal(t, []replay.Note{{Frame: p.frame(), Text: markup}}, recording.Notes)
-	runs, err := recording.Runs(dotgame.Game().Spec())
+	runs, err := recording.Runs(testgame.Game().Spec())
 	require.NoError(t, err)
-	assert.Equal(t, dotgame.Right|dotgame.Fire|dotgame.Fire2, runs[0].Input.Buttons)
+	assert.Equal(t, testgame.Right|testgame.Fire, runs[0].Input.Buttons)
 
-	m, err := core.NewGameMachine(dotgame.Game(), recording.Setup)
+	m, err := core.NewGameMachine(testgame.Game(), recording.Setup)
 	require.NoError(t, err)
 	for in := range runs.Inputs() {
 		m.Step(in)
 	}
-	assert.Equal(t, white(int(m.State().X), dotgame.Row), p.litPixels("actual"), "the page shows what a headless replay ends on")
+	assert.Equal(t, whiteAt(min(int(m.State().X), testgame.Width-1)), p.litPixels("actual", 0), "the page shows what a headless replay ends on")
 
 	p.click("#finish")
+	p.untilText("#goodbye", path)
+	p.do(chromedp.KeyEvent(kb.Escape + kb.Escape))
 	p.untilText("#goodbye", path)
 }
 
@@ -85,34 +100,36 @@ func rewindFromAViolation(browser context.Context, t *testing.T) {
 	p.untilText("#start", "to start")
 	p.hold(arrowRight)
 	p.press(enter)
-	p.untilText("#alarm", "short-of-the-wall fails: the dot is in the wall")
+	p.untilText("#alarm", "on-screen fails: x is 20")
 	p.release(arrowRight)
 	p.untilText("#state", "paused")
-	assert.Equal(t, dotgame.WallFrame, p.frame())
+	assert.Equal(t, testgame.WallFrame, p.frame())
 
 	p.press(key{"Backspace", "Backspace"})
-	p.untilFrame(dotgame.WallFrame - 60)
+	p.untilFrame(0)
 	p.hold(arrowLeft)
 	p.press(key{"KeyT", "t"})
-	p.until("document.querySelector('#scrubber').valueAsNumber > %d", dotgame.WallFrame-55)
+	p.untilText("#resume", "to play on")
+	p.press(enter)
+	p.until("document.querySelector('#scrubber').valueAsNumber > 5")
 
 	saved := r.finish().Saved[0]
 	assert.Empty(t, saved.Violations)
-	assert.Empty(t, golden.VerifyFile(saved.Path, openDot).Failures())
+	assert.Empty(t, golden.VerifyFile(saved.Path, testgame.Open).Failures())
 }
 
-func sensorsGamepadAndSound(browser context.Context, t *testing.T) {
+func sensorsAndGamepad(browser context.Context, t *testing.T) {
 	r := startPlay(t, Game{})
 	p := visit(browser, t, r.url)
 	p.untilText("#start", "to start")
 	p.press(period)
 	p.untilText("#position", "of 1 ")
 
-	p.drag("actual", 0.5, 0.26)
-	p.until("Number(document.querySelector('.sensor output').value) < 280")
+	p.drag("actual", 0.5, 0.1)
+	p.until("Number(document.querySelector('.sensor output').value) < 120")
 	p.press(period)
 	p.untilFrame(1)
-	assert.Equal(t, white(0, 8), p.litPixels("actual"))
+	assert.Equal(t, whiteAt(0), p.litPixels("actual", 1))
 
 	p.hold(key{"KeyI", "i"})
 	p.until("document.querySelector('.sensor output').value === '0'")
@@ -121,67 +138,99 @@ func sensorsGamepadAndSound(browser context.Context, t *testing.T) {
 	// Chromium cannot be sent a gamepad's events, so the page is given one that holds A and right.
 	evaluate[bool](p, `(() => {
 		navigator.getGamepads = () => [null, {axes: [1, 0, 0, 0], buttons: [{pressed: true}]}];
-		const set = AudioParam.prototype.setValueAtTime;
-		window.scheduled = new Set();
-		AudioParam.prototype.setValueAtTime = function (value, at) { scheduled.add(value); return set.call(this, value, at); };
 		return true;
 	})()`)
 	p.until("document.querySelectorAll('#controls [aria-pressed=true]').length === 2")
-	p.press(enter)
-	p.until("scheduled.has(440)")
+	p.press(period)
+	p.untilFrame(2)
 
-	runs, err := read(t, r.finish().Saved[0].Path).Runs(dotgame.Game().Spec())
+	runs, err := read(t, r.finish().Saved[0].Path).Runs(testgame.Game().Spec())
 	require.NoError(t, err)
 	last := runs[len(runs)-1].Input
-	assert.Equal(t, dotgame.Right|dotgame.Fire, last.Buttons)
+	assert.Equal(t, testgame.Right|testgame.Fire, last.Buttons)
 	assert.Zero(t, last.ADC[0])
 }
 
+func layOut(browser context.Context, t *testing.T) {
+	r := playOn(t, asteroids.Game().Open, Game{})
+	p := visit(browser, t, r.url)
+	p.untilText("#start", "to start")
+	p.press(period)
+	const picture = "document.querySelector('#actual')"
+	p.until(picture + ".clientHeight > 0.7 * innerHeight")
+
+	p.press(key{"KeyM", "m"}, key{"KeyY", "y"})
+	p.do(chromedp.EmulateViewport(390, 800), chromedp.Reload())
+	p.until(picture + ".clientWidth > 0.85 * innerWidth")
+	p.untilText("#legend", "this frame")
+	assert.Equal(t, 390, evaluate[int](p, "document.documentElement.scrollWidth"))
+	assert.Equal(t, "true", evaluate[string](p, "document.querySelector('#mute').ariaPressed"))
+	assert.Empty(t, evaluate[[]string](p, `[...document.querySelectorAll("button:not(.variables *)")]
+		.filter((b) => b.checkVisibility() && Math.min(b.offsetWidth, b.offsetHeight) < 44).map((b) => b.id + b.innerText)`))
+	p.press(key{"KeyM", "m"}, key{"KeyY", "y"}) // the browser is shared
+}
+
+func hideTheTab(browser context.Context, t *testing.T) {
+	p := visit(browser, t, startPlay(t, Game{}).url)
+	p.untilText("#start", "to start")
+	p.press(enter)
+	p.untilText("#state", "recording")
+	p.setWindow(cdpbrowser.WindowStateMinimized)
+	p.until("document.hidden")
+	p.setWindow(cdpbrowser.WindowStateNormal)
+	p.untilText("#state", "paused")
+}
+
 func scrubAndTakeOver(browser context.Context, t *testing.T) {
-	path := recordWalk(t, "walk.vbr", 100)
+	path := recordWalk(t, "walk.vbr", 15)
 	before, err := os.ReadFile(path)
 	require.NoError(t, err)
-	r := startView(t, dotgame.OpenRebuilt, path)
+	r := startView(t, testgame.OpenRebuilt, path)
 	p := visit(browser, t, r.url)
-	p.untilFrame(dotgame.StumbleFrame)
-	p.untilText("#marks", "first difference")
-	assert.Equal(t, white(11, dotgame.Row), p.litPixels("expected"))
-	assert.Equal(t, white(12, dotgame.Row), p.litPixels("actual"))
-	assert.Equal(t, []string{"11,16 #ff8c1a", "12,16 #33bbff"}, p.litPixels("overlay"))
-	assert.Equal(t, []string{"X1012"}, evaluate[[]string](p, "[...document.querySelectorAll('.moved')].map((row) => row.textContent)"))
+	p.untilFrame(testgame.StumbleFrame)
+	p.untilText("#marks", "differs until frame 14")
+	assert.Equal(t, whiteAt(11), p.litPixels("expected", 0))
+	assert.Equal(t, whiteAt(12), p.litPixels("actual", 0))
+	assert.Equal(t, []string{"11 #ff8c1a", "12 #33bbff"}, p.litPixels("overlay", 0))
+	assert.Equal(t, "X1112", evaluate[string](p, "document.querySelector('#departed tr').textContent"))
+	assert.Equal(t, "X1012", evaluate[string](p, "document.querySelector('#changed tr').textContent"))
 
 	p.until("document.querySelector('#timeline').style.height")
 	p.drag("timeline", 0.3, 1.01)
-	p.untilFrame(99)
-	assert.Equal(t, white(101, dotgame.Row), p.litPixels("actual"))
-	p.press(home, arrowRight, arrowRight)
+	p.untilFrame(14)
+	assert.Equal(t, whiteAt(16), p.litPixels("actual", 0))
+	p.do(chromedp.Focus(chromedp.CSS("#frame")), chromedp.KeyEvent("999"+kb.Enter))
+	p.until("document.querySelector('#frame').value === '14'")
+	p.press(key{"Escape", "Escape"}, home, arrowRight, arrowRight)
 	p.untilFrame(2)
-	assert.Equal(t, white(3, dotgame.Row), p.litPixels("actual"))
+	assert.Equal(t, whiteAt(3), p.litPixels("actual", 0))
 	p.press(key{"BracketRight", "]"})
-	p.untilFrame(dotgame.StumbleFrame)
+	p.untilFrame(testgame.StumbleFrame)
 
 	p.press(key{"KeyT", "t"})
 	p.untilText("#state", "paused")
 	p.hold(arrowLeft)
 	p.press(slices.Repeat([]key{period}, 3)...)
-	p.untilFrame(dotgame.StumbleFrame + 3)
-	assert.Equal(t, white(9, dotgame.Row), p.litPixels("actual"))
+	p.untilFrame(testgame.StumbleFrame + 3)
+	assert.Equal(t, whiteAt(9), p.litPixels("actual", 0))
 
 	saved := r.finish().Saved[0]
-	assert.Equal(t, dotgame.StumbleFrame+4, saved.Frames)
-	assert.Empty(t, golden.VerifyFile(saved.Path, dotgame.OpenRebuilt).Failures())
+	assert.Equal(t, testgame.StumbleFrame+4, saved.Frames)
+	assert.Empty(t, golden.VerifyFile(saved.Path, testgame.OpenRebuilt).Failures())
 	after, err := os.ReadFile(path)
 	require.NoError(t, err)
 	assert.Equal(t, before, after)
 }
 
 func acceptAndReject(browser context.Context, t *testing.T) {
-	same, good, bad := recordWalk(t, "same.vbr", 5), recordWalk(t, "good.vbr", 30), recordWalk(t, "bad.vbr", 40)
-	r := startView(t, dotgame.OpenRebuilt, same, good, bad)
+	same, good, bad := recordWalk(t, "same.vbr", 5), recordWalk(t, "good.vbr", 14), recordWalk(t, "bad.vbr", 15)
+	r := startView(t, testgame.OpenRebuilt, same, good, bad)
 	p := visit(browser, t, r.url)
 	p.untilText("#totals", "1 passed · 2 changed")
 	p.untilText("#path", "good.vbr")
-	p.click("#accept")
+	p.do(chromedp.Click(chromedp.CSS("#accept")), chromedp.DoubleClick(chromedp.CSS("#accept")))
+	p.untilText("#question-lines", "plays differently")
+	p.click("#question-yes")
 	p.untilText("#verdict", "accepted")
 	p.until("document.querySelector('#marks').children.length === 0")
 
@@ -191,15 +240,15 @@ func acceptAndReject(browser context.Context, t *testing.T) {
 	p.untilText("#totals", "1 passed · 1 accepted · 1 rejected")
 
 	assert.Equal(t, Outcome{Accepted: []string{good}, Rejected: []string{bad}}, r.finish())
-	assert.Empty(t, golden.VerifyFile(good, dotgame.OpenRebuilt).Failures())
-	assert.NotNil(t, golden.VerifyFile(bad, dotgame.OpenRebuilt).Difference)
+	assert.Empty(t, golden.VerifyFile(good, testgame.OpenRebuilt).Failures())
+	assert.NotNil(t, golden.VerifyFile(bad, testgame.OpenRebuilt).Difference)
 }
 
 func openAReport(browser context.Context, t *testing.T) {
 	var s summary.Summary
-	s.Add(summary.Case{Name: recordWalk(t, "walk.vbr", 30), Status: summary.Failed, FirstDifference: new(dotgame.StumbleFrame), Failures: []string{markup}})
+	s.Add(summary.Case{Name: recordWalk(t, "walk.vbr", 15), Status: summary.Failed, FirstDifference: new(testgame.StumbleFrame), Failures: []string{markup}})
 	path := filepath.Join(t.TempDir(), "report.html")
-	require.NoError(t, report.Of("verify", &s, dotgame.OpenRebuilt).Write(path))
+	require.NoError(t, report.Of("verify", &s, testgame.OpenRebuilt).Write(path))
 
 	p := visit(browser, t, (&url.URL{Scheme: "file", Path: filepath.ToSlash(path)}).String())
 	p.untilText(".case", markup)

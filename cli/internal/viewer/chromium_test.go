@@ -8,22 +8,22 @@ import (
 	"testing"
 	"time"
 
+	cdpbrowser "github.com/chromedp/cdproto/browser"
 	cdpinput "github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/vblank/vblank/internal/needs"
+	"github.com/vblank/vblank/internal/testgame"
 )
 
 // launch starts Chromium for a test and its subtests.
-func launch(t *testing.T) context.Context {
-	if testing.Short() {
-		t.Skip("a browser takes seconds to start")
-	}
+func launch(t *testing.T, environment string) context.Context {
 	options := slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
 		chromedp.ExecPath(needs.Program(t, "chromium")), chromedp.DisableGPU, chromedp.WSURLReadTimeout(patience),
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("mute-audio", false), chromedp.Env(environment),
 	})
 	if os.Geteuid() == 0 {
 		options = append(options, chromedp.NoSandbox) // it will not start as root otherwise
@@ -58,7 +58,7 @@ func visit(browser context.Context, t *testing.T, url string) page {
 		<-done
 	})
 	p := page{t, ctx}
-	p.do(chromedp.EmulateViewport(1280, 800), chromedp.Navigate(url))
+	p.do(chromedp.EmulateViewport(1280, 720), chromedp.Navigate(url))
 	return p
 }
 
@@ -102,18 +102,26 @@ func (p page) frame() int {
 	return evaluate[int](p, "document.querySelector('#scrubber').valueAsNumber")
 }
 
-// litPixels returns each pixel of a canvas that is not black, as "x,y #rrggbb".
-func (p page) litPixels(id string) []string {
-	return evaluate[[]string](p, `(() => {
-		const {width, height} = document.getElementById("`+id+`"), copy = new OffscreenCanvas(width, height).getContext("2d");
-		copy.drawImage(document.getElementById("`+id+`"), 0, 0);
-		const pixels = new DataView(copy.getImageData(0, 0, width, height).data.buffer), lit = [];
-		for (let i = 0; i < width * height; i++) {
-			const rgb = pixels.getUint32(4 * i) >>> 8;
-			if (rgb) lit.push(i % width + "," + Math.floor(i / width) + " #" + rgb.toString(16));
-		}
-		return lit;
-	})()`)
+// litPixels returns each pixel of a row of the test game that is not black, as "x #rrggbb".
+func (p page) litPixels(id string, row int) []string {
+	return evaluate[[]string](p, litPixelsScript(id, row))
+}
+
+func litPixelsScript(id string, row int) string {
+	return fmt.Sprintf(`((shown, width, height, row) => {
+		const copy = new OffscreenCanvas(width, height).getContext("2d");
+		copy.imageSmoothingEnabled = false;
+		copy.drawImage(shown, 0, 0, width, height);
+		const pixels = new DataView(copy.getImageData(0, row, width, 1).data.buffer);
+		return [...Array(width).keys()].map((x) => x + " #" + (pixels.getUint32(4 * x) >>> 8).toString(16)).filter((pixel) => !pixel.endsWith("#0"));
+	})(document.getElementById(%q), %d, %d, %d)`, id, testgame.Width, testgame.Height, row)
+}
+
+func (p page) setWindow(state cdpbrowser.WindowState) {
+	window, err := chromedp.Call(p.ctx, cdpbrowser.GetWindowForTarget, cdpbrowser.GetWindowForTargetParams{})
+	require.NoError(p.t, err)
+	_, err = chromedp.Call(p.ctx, cdpbrowser.SetWindowBounds, cdpbrowser.SetWindowBoundsParams{WindowID: window.WindowID, Bounds: &cdpbrowser.Bounds{WindowState: state}})
+	require.NoError(p.t, err)
 }
 
 func (p page) click(selector string) { p.do(chromedp.Click(chromedp.CSS(selector))) }
@@ -133,6 +141,7 @@ var (
 	arrowRight = key{"ArrowRight", "ArrowRight"}
 	arrowLeft  = key{"ArrowLeft", "ArrowLeft"}
 	home       = key{"Home", "Home"}
+	noteKey    = key{"KeyN", "n"}
 	period     = key{"Period", "."}
 )
 

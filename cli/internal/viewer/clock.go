@@ -32,14 +32,16 @@ func (s *session) nextWork(now time.Time) (wait time.Duration, busy bool) {
 }
 
 func (s *session) work(now time.Time) error {
-	report := now.Sub(s.reportedAt) >= reportEvery
-	err := errors.Join(s.index(), s.playDue(now, report), s.showIfStale(), s.flush(now))
+	isReportDue := now.Sub(s.reportedAt) >= reportEvery
+	s.index()
+	err := errors.Join(s.playDue(now, isReportDue), s.showIfStale(), s.flush(now))
 	if revision := s.tape.MarksRevision(); revision != s.sentMarks {
 		s.sentMarks = revision
-		s.send(message{Marks: s.tape.Marks()})
+		s.send(message{Marks: s.tape.Marks(s.verdict.marks...), Findings: &s.verdict.findings})
 	}
-	current := status{s.tape.Frames(), s.tape.Indexed(), s.running, s.speedPercent}
-	if current != s.sentStatus && (report || !s.indexing() || current.Running != s.sentStatus.Running || s.sentStatus == status{}) {
+	current := status{s.tape.Frames(), s.tape.Indexed(), s.running, s.speedPercent, s.held.PowerCycle}
+	isOnlyProgress := s.indexing() && s.sentStatus != status{} && current.Running == s.sentStatus.Running
+	if current != s.sentStatus && (isReportDue || !isOnlyProgress) {
 		s.sentStatus = current
 		s.send(message{Status: &current})
 		if !s.running {
@@ -49,16 +51,11 @@ func (s *session) work(now time.Time) error {
 	return err
 }
 
-func (s *session) index() error {
-	if !s.indexing() {
-		return nil
+func (s *session) index() {
+	if s.indexing() {
+		s.tape.Index(indexSlice)
+		s.stale = s.stale || s.awaitsIndex && s.frame < s.tape.Indexed()
 	}
-	err := s.tape.Index(indexSlice)
-	if frame, found := s.tape.FirstTrouble(); found && s.findTrouble {
-		s.seek(frame)
-	}
-	s.stale = s.stale || s.pending && s.frame < s.tape.Indexed()
-	return err
 }
 
 // playDue plays the frames whose time has come, and shows the last.
@@ -69,17 +66,21 @@ func (s *session) playDue(now time.Time, inspect bool) (err error) {
 	var last tape.View
 	var tones []tone
 	for s.running && !s.due.After(now) && (s.tape.Recording() || s.frame+1 < s.tape.Indexed()) {
-		if last, err = s.advance(inspect); err != nil {
+		// At another speed a wave would change its pitch, so the frames' pitches are played instead.
+		last, err = s.advance(tape.Wants{Variables: inspect, Samples: s.speedPercent == 100})
+		if err != nil {
 			return err
 		}
 		// A frame of no length must not keep this loop from ending.
 		length := max(time.Duration(last.Actual.DurationCycles)*time.Second/core.ClockHz*100/time.Duration(s.speedPercent), 100*time.Microsecond)
 		s.due = s.due.Add(length)
-		tones = append(tones, tone{[2]uint16{last.Actual.Sound.Hz, last.Actual.Sound.SecondHz}, length.Seconds()})
+		tones = append(tones, toneOf(last, length))
 	}
 	if len(tones) > 0 {
 		s.send(message{Still: stillOf(last, tones)})
-		if s.shownAt, s.pending = now, false; inspect {
+		s.shownAt = now
+		s.awaitsIndex = false
+		if inspect {
 			s.reportedAt = now
 		}
 	}
@@ -89,19 +90,21 @@ func (s *session) playDue(now time.Time, inspect bool) (err error) {
 // advance goes to the next frame: the tape's, or at its end a new one. It
 // pauses when the tape runs out, so that watching never slips into playing, and
 // when an invariant first fails.
-func (s *session) advance(inspect bool) (tape.View, error) {
-	live := s.atEnd()
+func (s *session) advance(wants tape.Wants) (tape.View, error) {
+	live := s.isLive()
 	s.frame++
 	if !live {
 		if s.atEnd() {
 			s.pause()
 		}
-		return s.tape.View(s.frame, inspect)
+		return s.tape.View(s.frame, wants)
 	}
 	in := s.held
 	in.Buttons |= s.tapped
-	s.held.PowerCycle, s.tapped, s.unflushed = false, 0, true
-	view, violations, err := s.tape.Append(in, inspect)
+	s.held.PowerCycle = false
+	s.tapped = 0
+	s.unflushed = true
+	view, violations, err := s.tape.Append(in, wants)
 	if len(violations) > 0 {
 		s.pause()
 	}
@@ -110,12 +113,13 @@ func (s *session) advance(inspect bool) (tape.View, error) {
 
 func (s *session) showIfStale() error {
 	stale := s.stale && !s.running && s.frame >= 0
-	if s.stale = false; !stale {
+	s.stale = false
+	if !stale {
 		return nil
 	}
-	view, err := s.tape.View(s.frame, true)
+	view, err := s.tape.View(s.frame, tape.Wants{Variables: true})
 	if err == nil {
-		s.pending = view.Actual == nil
+		s.awaitsIndex = view.Actual == nil
 		s.send(message{Still: stillOf(view, nil)})
 	}
 	return err
@@ -125,18 +129,20 @@ func (s *session) flush(now time.Time) error {
 	if !s.unflushed || s.running && now.Sub(s.flushedAt) < flushEvery {
 		return nil
 	}
-	s.unflushed, s.flushedAt = false, now
-	return errors.Join(s.tape.Flush(), s.saveEEPROM())
+	s.unflushed = false
+	s.flushedAt = now
+	return errors.Join(s.tape.Flush(), s.keepSaves())
 }
 
-func (s *session) saveEEPROM() error {
-	if s.keepEEPROM == nil {
+// keepSaves hands on what the game has saved, if that has changed.
+func (s *session) keepSaves() error {
+	if s.keep == nil {
 		return nil
 	}
-	eeprom := s.tape.EEPROM()
-	if bytes.Equal(eeprom, s.keptEEPROM) {
+	saves := s.tape.Saves()
+	if bytes.Equal(saves.EEPROM, s.kept.EEPROM) && bytes.Equal(saves.Flash, s.kept.Flash) {
 		return nil
 	}
-	s.keptEEPROM = eeprom
-	return s.keepEEPROM(eeprom)
+	s.kept = saves
+	return s.keep(saves)
 }

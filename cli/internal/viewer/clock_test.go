@@ -9,9 +9,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/vblank/vblank/cli/internal/dotgame"
 	"github.com/vblank/vblank/cli/internal/viewer/tape"
 	"github.com/vblank/vblank/core"
+	"github.com/vblank/vblank/internal/testgame"
 )
 
 // timed is a session that is recording, under a clock of the test's own.
@@ -23,17 +23,17 @@ type timed struct {
 }
 
 func newTimed(t *testing.T, frameLength time.Duration) *timed {
-	game := dotgame.Game()
+	game := testgame.Game()
 	game.Board.FrameCycles = int(frameLength * core.ClockHz / time.Second)
-	reel, err := tape.New(core.Setup{}, game.Open)
+	played, err := tape.New(core.ParseSetup("dot:unclamped"), game.Open)
 	require.NoError(t, err)
-	require.NoError(t, reel.Record(filepath.Join(t.TempDir(), "play.vbr"), 0))
+	require.NoError(t, played.Record(filepath.Join(t.TempDir(), "play.vbr"), 0))
 	t.Cleanup(func() {
-		_, err := reel.Finish()
+		_, err := played.Finish()
 		require.NoError(t, err)
 	})
 	s := &timed{t: t}
-	s.session = newSession(reel, "", func(m message) {
+	s.session = newSession(played, "", func(m message) {
 		if m.Still != nil {
 			s.stills = append(s.stills, *m.Still)
 		}
@@ -92,20 +92,20 @@ func TestTheJournalIsNeverASecondBehind(t *testing.T) {
 
 func TestATapBetweenTwoFramesIsSeenOnce(t *testing.T) {
 	s := newTimed(t, 200*time.Millisecond)
-	s.hold(input{Buttons: dotgame.Fire})
+	s.hold(input{Buttons: testgame.Fire})
 	s.hold(input{})
 	s.pass(400 * time.Millisecond)
-	assert.Equal(t, []core.Buttons{dotgame.Fire, 0}, s.tape.Lanes(0, 2, 2).Buttons)
+	assert.Equal(t, []core.Buttons{testgame.Fire, 0}, s.tape.Lanes(0, 2, 2).Buttons)
 }
 
 func TestAViolationPausesOnItsFrame(t *testing.T) {
 	s := newTimed(t, 2*time.Millisecond)
-	s.hold(holding(dotgame.Right).Input)
+	s.hold(holding(testgame.Right).Input)
 	s.pass(time.Second)
 	last := s.stills[len(s.stills)-1]
 	assert.False(t, s.running)
-	assert.Equal(t, dotgame.WallFrame, last.Frame)
-	assert.Equal(t, "short-of-the-wall", last.Violations[0].Name)
+	assert.Equal(t, testgame.WallFrame, last.Frame)
+	assert.Equal(t, "on-screen", last.Violations[0].Name)
 	assert.NotEmpty(t, last.Variables)
 }
 
@@ -117,4 +117,21 @@ func TestWatchingAfterARewindStopsAtTheEndAndDropsNothing(t *testing.T) {
 	s.pass(5 * time.Second)
 	assert.False(t, s.running)
 	assert.Equal(t, []int{49, 50}, []int{s.frame, s.tape.Frames()})
+}
+
+func TestAPowerCycleWaitsForTheNextFrameAndARewindClearsIt(t *testing.T) {
+	s := newTimed(t, 20*time.Millisecond)
+	v := viewer{session: s.session}
+	s.pass(100 * time.Millisecond)
+	s.pause()
+	require.NoError(t, v.obey(command{Do: "power-cycle"}))
+	s.pass(time.Second)
+	assert.True(t, s.sentStatus.PowerCycle)
+
+	s.seek(2)
+	s.pass(time.Second)
+	assert.False(t, s.sentStatus.PowerCycle)
+	require.NoError(t, v.takeOver(command{}))
+	require.NoError(t, s.step(1))
+	assert.False(t, s.tape.InputAt(3).PowerCycle)
 }

@@ -1,89 +1,162 @@
 package viewer
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"runtime"
 	"slices"
+	"strings"
 
 	"github.com/vblank/vblank/cli/internal/viewer/tape"
-	"github.com/vblank/vblank/golden"
+	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/internal/parallel"
 	"github.com/vblank/vblank/replay"
 )
 
 // entry is a recording under review. The page names one by its number, never by a path.
 type entry struct {
-	Number int     `json:"number"`
-	Path   string  `json:"path"`
-	Status verdict `json:"status"`
-	// Lines explain the status, remarks first.
-	Lines []string `json:"lines"`
+	Number int    `json:"number"`
+	Path   string `json:"path"`
+	verdict
 
-	// rewritten is set by the worker that accepts the entry, so that it is known
-	// even if the loop has ended. Read it only after the workers have.
-	rewritten *bool
+	stamp       stamp // of the file that the verdict is about
+	wasAccepted bool
+	wasRejected bool
+	// check tells the latest request for a verdict from those that it overtook.
+	check int
 }
 
-type verdict string
-
-const (
-	checking   verdict = "checking"
-	passed     verdict = "passed"
-	changed    verdict = "changed" // its frames differ, which can be accepted or rejected
-	failed     verdict = "failed"  // its frames match, but an invariant fails
-	unplayable verdict = "error"
-	accepting  verdict = "accepting"
-	accepted   verdict = "accepted"
-	rejected   verdict = "rejected"
-)
-
-func (v *viewer) listCorpus(paths []string) {
-	for i, path := range paths {
-		v.corpus = append(v.corpus, entry{Number: i, Path: path, Status: checking, Lines: []string{}, rewritten: new(bool)})
+func (v *viewer) startReview(review Review) error {
+	v.Review = review
+	v.buildStamps = stampsOf(v.BuildFiles)
+	v.acceptances = make(chan acceptance, len(v.Paths))
+	for i, path := range v.Paths {
+		v.corpus = append(v.corpus, &entry{Number: i, Path: path})
 	}
+	if len(v.corpus) == 1 {
+		if err := v.openEntry(v.corpus[0]); err != nil {
+			return err
+		}
+	}
+	if v.session != nil && v.Frame != nil {
+		if err := v.session.tape.Check(*v.Frame); err != nil {
+			return fmt.Errorf("%s: %w", v.session.path, err)
+		}
+		v.session.seek(*v.Frame)
+	}
+	v.recheck(v.corpus...)
+	return nil
 }
 
-// verifyCorpus replays the recordings in the background, leaving a core for the one on show.
-func (v *viewer) verifyCorpus() {
-	results := parallel.Map(slices.Clone(v.corpus), max(runtime.GOMAXPROCS(0)-1, 1), v.verify)
-	go func() {
-		for e := range results {
-			if !v.post(func() error { v.update(e); return nil }) {
+// recheck replays recordings in the background, leaving a core for the one on
+// show, which goes first. It takes over those that an earlier call has not finished.
+func (v *viewer) recheck(entries ...*entry) {
+	for _, e := range entries {
+		e.stamp = stampOf(e.Path)
+		e.verdict = verdict{Status: checking}
+	}
+	v.send(message{Corpus: &listing{v.corpus, v.Caveat}})
+	var waiting []entry
+	for _, e := range v.corpus {
+		if e.Status != checking {
+			continue
+		}
+		e.check++
+		if e == v.shownEntry() {
+			waiting = slices.Insert(waiting, 0, *e)
+		} else {
+			waiting = append(waiting, *e)
+		}
+	}
+	v.stopChecking()
+	ctx, stop := context.WithCancel(v.ctx)
+	v.stopChecking = stop
+	verify := func(e entry) entry {
+		e.verdict = v.verify(ctx, e.Path, v.Open)
+		return e
+	}
+	v.workers.Go(func() {
+		for checked := range parallel.Map(waiting, max(runtime.GOMAXPROCS(0)-1, 1), verify) {
+			if ctx.Err() != nil || !v.post(func() error { return v.takeVerdict(checked) }) {
 				return
 			}
 		}
-	}()
+	})
 }
 
-func (v *viewer) verify(e entry) entry {
-	r, err := replay.Recover(e.Path)
-	result := &golden.Result{Path: e.Path, Err: err}
-	if err == nil {
-		result = golden.Compare(r, v.Open)
-		result.Err = errors.Join(result.Err, r.Close())
-		if r.Loss != nil {
-			e.Lines = append(e.Lines, fmt.Sprintf("only the frames up to %d could be read: %s", r.Frames()-1, r.Loss))
-		}
+// verify is safe to call from any goroutine.
+func (v *viewer) verify(ctx context.Context, path string, open core.Opener) verdict {
+	r, err := replay.Recover(path)
+	if err != nil {
+		return verdict{Status: unplayable, Lines: []string{err.Error()}}
 	}
-	failures := result.Failures()
-	e.Lines = append(e.Lines, slices.Concat(result.Remarks, failures)...)
+	result := v.Rules.Compare(ctx, r, open)
+	result.Err = errors.Join(result.Err, r.Close())
+	found := verdictOf(result)
+	if r.Loss != nil && result.Err == nil {
+		found.Status = cutShort
+		found.Acceptable = false
+		found.Lines = slices.Insert(found.Lines, 0, fmt.Sprintf("only the frames up to %d could be read: %s", r.Frames()-1, r.Loss))
+	}
+	return found
+}
+
+func (v *viewer) takeVerdict(checked entry) error {
+	e := v.corpus[checked.Number]
+	if e.check != checked.check {
+		return nil
+	}
+	v.update(e, checked.verdict)
+	if e.Status == unplayable {
+		v.Say("%s", e.failure())
+	}
+	return v.openFirst()
+}
+
+// update gives an entry its verdict, with what the user has decided about it.
+func (v *viewer) update(e *entry, found verdict) {
 	switch {
-	case result.Err != nil, r.Loss != nil:
-		e.Status = unplayable
-	case result.Difference != nil:
-		e.Status = changed
-	case len(failures) > 0:
-		e.Status = failed
-	default:
-		e.Status = passed
+	case e.wasRejected && found.Status == changed:
+		found.Status = rejected
+	case e.wasAccepted && found.Status == failed && !found.Acceptable:
+		found.Status = stillFails
+	case e.wasAccepted && (found.Status == passed || found.Status == knownFailure):
+		found.Status = accepted
 	}
-	return e
+	e.verdict = found
+	v.send(message{Entry: e})
+	if e == v.shownEntry() {
+		v.session.setVerdict(found)
+	}
 }
 
-func (v *viewer) update(e entry) {
-	v.corpus[e.Number] = e
-	v.send(message{Entry: &e})
+// failure says why a recording cannot be played.
+func (e *entry) failure() string {
+	return e.Path + ": " + strings.TrimPrefix(e.Lines[0], e.Path+": ")
+}
+
+// shownEntry returns the recording that is being viewed, or nil.
+func (v *viewer) shownEntry() *entry {
+	if v.session == nil {
+		return nil
+	}
+	return v.session.entry
+}
+
+// openFirst shows the first recording that needs a look, if nothing is on show.
+func (v *viewer) openFirst() error {
+	if v.session != nil || v.reopen != nil {
+		return nil
+	}
+	first := slices.IndexFunc(v.corpus, func(e *entry) bool { return e.Status.needsLook() })
+	if first < 0 && !slices.ContainsFunc(v.corpus, func(e *entry) bool { return e.Status == checking }) {
+		first = slices.IndexFunc(v.corpus, func(e *entry) bool { return e.Status != unplayable })
+	}
+	if first < 0 {
+		return nil
+	}
+	return v.openEntry(v.corpus[first])
 }
 
 func (v *viewer) obeyOnEntry(c command) error {
@@ -91,76 +164,41 @@ func (v *viewer) obeyOnEntry(c command) error {
 		return fmt.Errorf("there is no recording number %d", c.N)
 	}
 	switch e := v.corpus[c.N]; {
-	case e.Status == accepting:
+	case e.Status == accepting && c.Do == "open":
 		return fmt.Errorf("%s is being rewritten", e.Path)
+	case e.Status == accepting:
+		return nil // the second click of a double one
 	case c.Do == "open":
-		return v.openEntry(c.N, -1)
-	case e.Status != changed && e.Status != rejected:
+		return errors.Join(v.refresh(), v.openEntry(e))
+	case !e.Acceptable:
 		return fmt.Errorf("%s has no changed frames to %s", e.Path, c.Do)
 	case c.Do == "accept":
-		return v.accept(e)
+		return v.accept(e, c)
 	default:
+		e.wasRejected = true
 		e.Status = rejected
-		v.update(e)
+		v.update(e, e.verdict)
 		return nil
 	}
 }
 
-// openEntry shows a recording. If that fails, what was on show stays.
-func (v *viewer) openEntry(number, frame int) error {
-	r, err := replay.Recover(v.corpus[number].Path)
+// openEntry shows a recording, and goes to its trouble once that is known. If it
+// cannot be opened, what was on show stays.
+func (v *viewer) openEntry(e *entry) error {
+	r, err := replay.Recover(e.Path)
 	if err != nil {
 		return err
 	}
 	t, err := tape.Load(r, v.Open)
-	if err == nil && frame >= r.Frames() {
-		err = fmt.Errorf("%s: there is no frame %d; the frames are 0 to %d", r.Name(), frame, r.Frames()-1)
-	}
 	if err != nil {
 		return errors.Join(err, r.Close())
 	}
 	err = v.closeSession()
-	s := newSession(t, r.Name(), v.send)
-	s.source, s.entry, s.frame, s.findTrouble = r, number, max(frame, 0), frame < 0
-	v.session = s
-	s.introduce()
+	v.session = newSession(t, r.Name(), v.send)
+	v.session.source = r
+	v.session.entry = e
+	v.session.awaitsTrouble = true
+	v.session.setVerdict(e.verdict)
+	v.introduce()
 	return err
-}
-
-// accept rewrites a recording in the background, and shows it again if it was on show.
-func (v *viewer) accept(e entry) (err error) {
-	frame, onShow := 0, v.session != nil && v.session.entry == e.Number && v.session.source != nil
-	if onShow { // Windows cannot replace a file that is open
-		frame = v.session.frame
-		err = v.closeSession()
-	}
-	busy := e
-	busy.Status = accepting
-	v.update(busy)
-	v.workers.Go(func() {
-		acceptance := golden.Accept(e.Path, v.Open)
-		*e.rewritten = acceptance.Err == nil
-		v.post(func() error {
-			v.update(e.after(acceptance))
-			if onShow && v.session == nil {
-				return errors.Join(acceptance.Err, v.openEntry(e.Number, frame))
-			}
-			return acceptance.Err
-		})
-	})
-	return err
-}
-
-// after returns the entry as accepting left it. A violation cannot be accepted away.
-func (e entry) after(a golden.Acceptance) entry {
-	if a.Err != nil {
-		return e
-	}
-	e.Status, e.Lines = accepted, append([]string{}, a.Changes...)
-	for _, violation := range a.Violations {
-		if !slices.Contains(a.KnownFailures, violation.Name) {
-			e.Status, e.Lines = failed, append(e.Lines, "still fails: "+violation.String())
-		}
-	}
-	return e
 }

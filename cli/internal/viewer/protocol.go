@@ -18,6 +18,10 @@ type command struct {
 	Input   input  `json:"input"`
 	Frames  int    `json:"frames"`
 	Columns int    `json:"columns"`
+	// Showing is that of the tape which the user was looking at.
+	Showing int `json:"showing"`
+	// Sure is set once the user has said yes to a question about this command.
+	Sure bool `json:"sure"`
 }
 
 func (v *viewer) obey(c command) error {
@@ -36,7 +40,7 @@ func (v *viewer) obey(c command) error {
 	case "input":
 		s.hold(c.Input)
 	case "power-cycle":
-		s.held.PowerCycle = true
+		s.held.PowerCycle = !s.held.PowerCycle && s.isLive()
 	case "run":
 		s.run()
 	case "pause":
@@ -49,10 +53,14 @@ func (v *viewer) obey(c command) error {
 		return s.step(c.N)
 	case "lanes":
 		v.send(message{Lanes: s.tape.Lanes(c.N, c.Frames, c.Columns)})
+	case "last-write":
+		v.findLastWrite(c.Text, c.N)
+	case "stack":
+		v.findStack(c.Text, c.N)
 	case "note":
-		return s.note(c.Text)
+		return s.setNote(c.N, c.Text)
 	case "take-over":
-		return v.takeOver()
+		return v.takeOver(c)
 	case "save":
 		return v.save()
 	default:
@@ -61,27 +69,38 @@ func (v *viewer) obey(c command) error {
 	return nil
 }
 
-// message is what the page is sent. It has one part.
+// message is what the page is sent. Most have one part.
 type message struct {
-	Corpus  []entry     `json:"corpus,omitzero"`
-	Entry   *entry      `json:"entry,omitzero"`
-	Opened  *opened     `json:"opened,omitzero"`
-	Status  *status     `json:"status,omitzero"`
-	Marks   []tape.Mark `json:"marks,omitzero"`
-	Still   *still      `json:"still,omitzero"`
-	Lanes   *tape.Lanes `json:"lanes,omitzero"`
-	Notice  *notice     `json:"notice,omitzero"`
-	Goodbye *goodbye    `json:"goodbye,omitzero"`
+	Corpus   *listing    `json:"corpus,omitzero"`
+	Entry    *entry      `json:"entry,omitzero"`
+	Opened   *opened     `json:"opened,omitzero"`
+	Closed   bool        `json:"closed,omitzero"`
+	Status   *status     `json:"status,omitzero"`
+	Marks    []tape.Mark `json:"marks,omitzero"`
+	Findings *findings   `json:"findings,omitzero"`
+	Still    *still      `json:"still,omitzero"`
+	Lanes    *tape.Lanes `json:"lanes,omitzero"`
+	Cause    *cause      `json:"cause,omitzero"`
+	Notice   *notice     `json:"notice,omitzero"`
+	Question *question   `json:"question,omitzero"`
+	Goodbye  *goodbye    `json:"goodbye,omitzero"`
+}
+
+type listing struct {
+	Entries []*entry `json:"entries"`
+	Caveat  string   `json:"caveat"`
 }
 
 // opened introduces a tape.
 type opened struct {
-	Target    string        `json:"target"`
-	Path      string        `json:"path"`
-	Entry     int           `json:"entry"`
-	Recording bool          `json:"recording"`
-	Buttons   []string      `json:"buttons"`
-	Sensors   []core.Sensor `json:"sensors"`
+	// Showing rises with each introduction.
+	Showing   int      `json:"showing"`
+	Target    string   `json:"target"`
+	Path      string   `json:"path"`
+	Entry     int      `json:"entry"`
+	Recording bool     `json:"recording"`
+	CanDebug  bool     `json:"canDebug"`
+	Bindings  bindings `json:"bindings"`
 	// ADC is where the sensors stand.
 	ADC [core.Channels]uint16 `json:"adc"`
 }
@@ -91,11 +110,21 @@ type status struct {
 	Indexed      int  `json:"indexed"`
 	Running      bool `json:"running"`
 	SpeedPercent int  `json:"speedPercent"`
+	// PowerCycle says that the power will be cut before the next frame.
+	PowerCycle bool `json:"powerCycle"`
 }
 
 type notice struct {
 	Text  string `json:"text"`
 	Error bool   `json:"error"`
+}
+
+// question asks whether a command is worth what it would lose.
+type question struct {
+	Title   string   `json:"title"`
+	Lines   []string `json:"lines"`
+	Yes     string   `json:"yes"`
+	Command command  `json:"command"`
 }
 
 type goodbye struct {
@@ -107,54 +136,4 @@ type goodbye struct {
 type input struct {
 	Buttons core.Buttons          `json:"buttons"`
 	ADC     [core.Channels]uint16 `json:"adc"`
-}
-
-// still is one frame.
-type still struct {
-	Frame      int              `json:"frame"`
-	Seconds    float64          `json:"seconds"`
-	Input      input            `json:"input"`
-	Actual     *output          `json:"actual"`
-	Expected   *output          `json:"expected"`
-	Work       work             `json:"work"`
-	Violations []core.Violation `json:"violations"`
-	Variables  []tape.Variable  `json:"variables"`
-	// Tones is the sound of all the frames that ran since the last still.
-	Tones []tone `json:"tones"`
-}
-
-type output struct {
-	Width  int    `json:"width"`
-	Height int    `json:"height"`
-	Bits   []byte `json:"bits"`
-	Sound  string `json:"sound"`
-}
-
-type work struct {
-	Cycles       int        `json:"cycles"`
-	BudgetCycles int        `json:"budgetCycles"`
-	Basis        core.Basis `json:"basis"`
-}
-
-type tone struct {
-	Hz      [2]uint16 `json:"hz"`
-	Seconds float64   `json:"seconds"`
-}
-
-func stillOf(v tape.View, tones []tone) *still {
-	s := &still{
-		Frame: v.Frame, Seconds: float64(v.StartCycles) / core.ClockHz, Input: input{v.Input.Buttons, v.Input.ADC},
-		Actual: outputOf(v.Actual), Expected: outputOf(v.Expected), Variables: v.Variables, Tones: tones,
-	}
-	if v.Actual != nil {
-		s.Work, s.Violations = work(v.Actual.Work), v.Actual.Violations
-	}
-	return s
-}
-
-func outputOf(frame *core.Frame) *output {
-	if frame == nil {
-		return nil
-	}
-	return &output{frame.Picture.Width, frame.Picture.Height, frame.Picture.Bits, frame.Sound.String()}
 }

@@ -10,6 +10,8 @@ import (
 	"github.com/coder/websocket"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/vblank/vblank/internal/testgame"
 )
 
 func TestTheServerAnswersOnlyItsOwnPage(t *testing.T) {
@@ -58,7 +60,7 @@ func TestABusyPortIsNamedAndNothingIsWritten(t *testing.T) {
 	defer func() { assert.NoError(t, busy.Close()) }()
 
 	dir := t.TempDir()
-	_, err = Play(t.Context(), Config{Port: busy.Addr().(*net.TCPAddr).Port, Open: openDot, TakesDir: dir}, Game{})
+	_, err = Play(t.Context(), Config{Port: busy.Addr().(*net.TCPAddr).Port, Open: testgame.Open, TakesDir: dir}, Game{})
 	require.ErrorContains(t, err, "choose another with --port")
 	files, err := os.ReadDir(dir)
 	require.NoError(t, err)

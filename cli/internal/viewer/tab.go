@@ -51,7 +51,8 @@ func (t *tab) deliver(conn *websocket.Conn) {
 	for text := range t.outbox {
 		ctx, cancel := context.WithTimeout(context.Background(), writeTimeout)
 		err := conn.Write(ctx, websocket.MessageText, text)
-		if cancel(); err != nil {
+		cancel()
+		if err != nil {
 			return
 		}
 	}
@@ -85,12 +86,11 @@ func (v *viewer) attach(t *tab) error {
 	v.send(message{Goodbye: &goodbye{Text: "This is now open in another tab."}})
 	v.hangUp()
 	v.tab = t
-	// The open recording comes first, or the page would choose one itself.
-	if v.session != nil {
-		v.session.introduce()
-	}
 	if len(v.corpus) > 0 {
-		v.send(message{Corpus: v.corpus})
+		v.send(message{Corpus: &listing{v.corpus, v.Caveat}})
+	}
+	if v.session != nil {
+		v.introduce()
 	}
 	return nil
 }

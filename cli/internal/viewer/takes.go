@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/vblank/vblank/cli/internal/viewer/tape"
+	"github.com/vblank/vblank/core"
 )
 
 func (v *viewer) startGame(game Game) error {
@@ -17,11 +18,15 @@ func (v *viewer) startGame(game Game) error {
 	if err != nil {
 		return err
 	}
-	if err := v.record(t, cmp.Or(game.Path, v.freshPath(game.Setup.Target)), 0); err != nil {
+	s := newSession(t, "", v.send)
+	if err := v.record(s, cmp.Or(game.Path, v.freshPath(game.Setup.Target))); err != nil {
 		return err
 	}
-	v.session = newSession(t, t.Path(), v.send)
-	v.session.keepEEPROM = game.KeepEEPROM
+	for _, sensor := range s.bindings.Sensors {
+		s.held.ADC[sensor.Channel] = sensor.Rest
+	}
+	s.keep = game.Keep
+	v.session = s
 	return nil
 }
 
@@ -32,54 +37,85 @@ func (v *viewer) freshPath(after string) string {
 	return filepath.Join(v.TakesDir, fmt.Sprintf("%s-%s-%s.vbr", stem, time.Now().Format("20060102-150405"), strings.ToLower(rand.Text()[:4])))
 }
 
-func (v *viewer) record(t *tape.Tape, path string, frames int) error {
-	if err := t.Record(path, frames); err != nil {
+// record starts a recording with a session's frames up to the one on show.
+func (v *viewer) record(s *session, path string) (err error) {
+	s.bindings, err = v.Controls(s.tape.Setup()).bind(s.tape.Spec())
+	if err != nil {
 		return err
 	}
-	v.Say("recording to %s (after a crash, view %s)", path, t.JournalPath())
+	if err := s.tape.Record(path, s.frame+1); err != nil {
+		return err
+	}
+	s.path = path
+	v.Say("recording to %s (after a crash, view %s)", path, s.tape.JournalPath())
 	return nil
 }
 
-// takeOver drops what follows the frame on show, and plays on from there. A
-// file that was being viewed stays as it is: the play goes to a new one.
-func (v *viewer) takeOver() error {
+// takeOver drops what follows the frame on show, to play on from there. A file
+// that was being viewed stays as it is: the play goes to a new one. The game
+// stays paused, to give the hands time to find the keys.
+func (v *viewer) takeOver(c command) error {
 	s := v.session
 	s.pause()
-	if s.tape.Recording() {
-		if err := s.tape.Truncate(s.frame + 1); err != nil {
-			return err
-		}
-		s.run()
+	if s.isLive() {
 		return nil
 	}
-	if err := v.record(s.tape, v.freshPath(s.path), s.frame+1); err != nil {
+	if losses := s.lossesAfterFrame(); len(losses) > 0 && !c.Sure {
+		v.ask(c, "Drop them and play on", fmt.Sprintf("The frames after %d will be dropped", s.frame), losses...)
+		return nil
+	}
+	var err error
+	if s.tape.Recording() {
+		err = s.tape.Truncate(s.frame + 1)
+	} else {
+		err = v.record(s, v.freshPath(s.path))
+	}
+	if err != nil {
 		return err
 	}
-	// It stays paused, to give the hands time to find the keys.
-	s.path, s.unflushed, s.findTrouble = s.tape.Path(), true, false
-	s.held.ADC = s.tape.InputAt(s.frame).ADC
-	s.introduce()
-	return s.closeSource()
+	s.held = core.Input{ADC: s.tape.InputAt(s.frame).ADC}
+	s.savedFrames = min(s.savedFrames, s.tape.Frames())
+	s.unflushed = true
+	err = s.closeSource()
+	v.introduce()
+	return err
+}
+
+// lossesAfterFrame names what the user chose to keep, and would lose by playing on from the frame on show.
+func (s *session) lossesAfterFrame() (losses []string) {
+	if !s.tape.Recording() {
+		return nil
+	}
+	if s.savedFrames > s.frame+1 {
+		losses = append(losses, fmt.Sprintf("The play up to frame %d was saved in %s, which the next save replaces.", s.savedFrames-1, s.path))
+	}
+	for _, note := range s.tape.Notes(s.frame+1, s.tape.Frames()) {
+		losses = append(losses, fmt.Sprintf("The note on frame %d goes with them: %s", note.Frame, note.Text))
+	}
+	return losses
 }
 
 // save pauses, and writes out what has been recorded, if anything.
 func (v *viewer) save() error {
 	s := v.session
-	if s.pause(); !s.tape.Recording() || s.tape.Frames() == 0 {
+	s.pause()
+	if !s.tape.Recording() || s.tape.Frames() == 0 {
 		return nil
 	}
 	if err := s.tape.Save(); err != nil {
 		return err
 	}
-	v.announce("saved %s, up to frame %d", s.path, s.tape.Frames()-1)
+	s.savedFrames = s.tape.Frames()
+	v.announce("saved %s, up to frame %d", s.path, s.savedFrames-1)
 	return nil
 }
 
 func (v *viewer) closeSession() error {
 	s := v.session
-	if v.session = nil; s == nil {
+	if s == nil {
 		return nil
 	}
+	v.session = nil
 	if !s.tape.Recording() {
 		return s.closeSource()
 	}
@@ -87,11 +123,17 @@ func (v *viewer) closeSession() error {
 	if err == nil && saved.Frames > 0 {
 		v.saved = append(v.saved, saved)
 	}
-	return errors.Join(err, s.saveEEPROM())
+	return errors.Join(err, s.keepSaves())
 }
 
+// closeSource lets go of the file that was being viewed, if there was one.
 func (s *session) closeSource() error {
-	source := s.source
+	if s.source == nil {
+		return nil
+	}
+	err := s.source.Close()
 	s.source = nil
-	return source.Close()
+	s.entry = nil
+	s.verdict = verdict{}
+	return err
 }

@@ -9,11 +9,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/vblank/vblank/cli/internal/viewer/tape"
 	"github.com/vblank/vblank/core"
+	"github.com/vblank/vblank/golden"
 )
 
 // Config is what playing and viewing both need.
@@ -27,12 +29,30 @@ type Config struct {
 	Say func(format string, args ...any)
 	// TakesDir is where recordings that the user did not name are saved.
 	TakesDir string
+	// Controls returns what the project says about playing a target.
+	Controls func(core.Setup) Controls
+}
+
+// Review says what to view.
+type Review struct {
+	Paths []string
+	// Frame, unless nil, is where a single recording opens. Otherwise that is where it goes wrong.
+	Frame *int
+	Rules golden.Rules
+	// BuildFiles are the files that the opener reads. The verdicts follow when they change.
+	BuildFiles []string
+	// Caveat, unless empty, says why passing here may not mean passing verify.
+	Caveat string
 }
 
 // Outcome is what the user did.
 type Outcome struct {
 	Saved              []tape.Saved
 	Accepted, Rejected []string
+	// StillFailing holds the accepted recordings that break an invariant.
+	StillFailing []string
+	// Unplayable holds those that could not be replayed. Each has been given to Say with its reason.
+	Unplayable []string
 }
 
 // Game says what to play.
@@ -40,8 +60,8 @@ type Game struct {
 	Setup core.Setup
 	// Path is where to save the recording. If it is empty, a new name is made up.
 	Path string
-	// KeepEEPROM, unless nil, is given the EEPROM whenever play has changed it.
-	KeepEEPROM func([]byte) error
+	// Keep, unless nil, is given the game's saves whenever play has changed them.
+	Keep func(tape.Saves) error
 }
 
 // Play lets the user play and record until they finish or ctx is done.
@@ -49,19 +69,9 @@ func Play(ctx context.Context, config Config, game Game) (Outcome, error) {
 	return serve(ctx, config, func(v *viewer) error { return v.startGame(game) })
 }
 
-// View shows recordings until the user finishes or ctx is done. A single one
-// opens at a frame or, if that is negative, where it first goes wrong.
-func View(ctx context.Context, config Config, paths []string, frame int) (Outcome, error) {
-	return serve(ctx, config, func(v *viewer) error {
-		v.listCorpus(paths)
-		if len(paths) == 1 {
-			if err := v.openEntry(0, frame); err != nil {
-				return err
-			}
-		}
-		v.verifyCorpus()
-		return nil
-	})
+// View shows recordings until the user finishes or ctx is done.
+func View(ctx context.Context, config Config, review Review) (Outcome, error) {
+	return serve(ctx, config, func(v *viewer) error { return v.startReview(review) })
 }
 
 type viewer struct {
@@ -72,10 +82,18 @@ type viewer struct {
 	calls   chan func() error
 	workers sync.WaitGroup
 
-	tab     *tab     // nil while none is open
-	session *session // nil until a recording is chosen
-	corpus  []entry
-	saved   []tape.Saved
+	tab      *tab     // nil while none is open
+	session  *session // nil until a recording is chosen
+	showing  int      // counts the introductions
+	saved    []tape.Saved
+	searches searches
+
+	Review
+	corpus       []*entry
+	buildStamps  []stamp
+	stopChecking context.CancelFunc
+	acceptances  chan acceptance // has room for all, so that none is lost when the loop ends
+	reopen       *place          // what was on show before it was accepted, or nil
 }
 
 func serve(ctx context.Context, config Config, start func(*viewer) error) (Outcome, error) {
@@ -83,11 +101,11 @@ func serve(ctx context.Context, config Config, start func(*viewer) error) (Outco
 	if err != nil {
 		return Outcome{}, err
 	}
-	v := &viewer{Config: config, calls: make(chan func() error, 64)}
+	v := &viewer{Config: config, calls: make(chan func() error, 64), stopChecking: func() {}}
 	v.ctx, v.stop = context.WithCancel(ctx)
 	defer v.stop()
 	if err := start(v); err != nil {
-		return Outcome{}, errors.Join(err, listener.Close())
+		return Outcome{}, errors.Join(err, v.closeSession(), listener.Close())
 	}
 	server := v.startServer(listener)
 	v.Ready(v.url)
@@ -95,26 +113,36 @@ func serve(ctx context.Context, config Config, start func(*viewer) error) (Outco
 
 	err = v.closeSession()
 	v.workers.Wait()
-	v.sayGoodbye(err)
-	return v.outcome(), errors.Join(err, server.Close())
+	for range len(v.acceptances) {
+		err = errors.Join(err, v.takeAcceptance(<-v.acceptances))
+	}
+	outcome := v.outcome()
+	v.sayGoodbye(outcome, err)
+	return outcome, errors.Join(err, server.Close())
 }
 
 func (v *viewer) loop() {
 	alarm := time.NewTimer(0)
 	defer alarm.Stop()
+	refreshes := time.Tick(refreshEvery)
 	for {
 		select {
 		case <-v.ctx.Done():
 			return
 		case call := <-v.calls:
 			v.report(call())
+		case done := <-v.acceptances:
+			v.report(v.afterAccepting(done))
+		case <-refreshes:
+			v.report(v.refresh())
 		case <-alarm.C:
 		}
 		// Taking all that waits turns the seeks of a drag into one.
 		for range len(v.calls) {
 			v.report((<-v.calls)())
 		}
-		if alarm.Stop(); v.session != nil {
+		alarm.Stop()
+		if v.session != nil {
 			v.report(v.session.work(time.Now()))
 			if wait, busy := v.session.nextWork(time.Now()); busy {
 				alarm.Reset(wait)
@@ -151,12 +179,27 @@ func (v *viewer) announce(format string, args ...any) {
 	v.send(message{Notice: &notice{Text: fmt.Sprintf(format, args...)}})
 }
 
-func (v *viewer) sayGoodbye(err error) {
+func (v *viewer) introduce() {
+	v.showing++
+	v.session.introduce(v.showing)
+}
+
+// ask has the page send a command again if the user is sure of it.
+func (v *viewer) ask(c command, yes, title string, lines ...string) {
+	c.Sure = true
+	v.send(message{Question: &question{Title: title, Lines: lines, Yes: yes, Command: c}})
+}
+
+func (v *viewer) sayGoodbye(outcome Outcome, err error) {
 	farewell := "Finished."
-	if err != nil {
+	switch {
+	case err != nil:
 		farewell = err.Error()
-	} else if len(v.saved) > 0 {
-		farewell = fmt.Sprintf("Finished. The recording is in %s.", v.saved[len(v.saved)-1].Path)
+	case len(outcome.Saved) > 0:
+		farewell += fmt.Sprintf(" The recording is in %s.", outcome.Saved[len(outcome.Saved)-1].Path)
+	}
+	if len(outcome.StillFailing) > 0 {
+		farewell += fmt.Sprintf(" Still fails: %s.", strings.Join(outcome.StillFailing, ", "))
 	}
 	if tab := v.tab; tab != nil {
 		v.send(message{Goodbye: &goodbye{Text: farewell, Final: true}})
@@ -168,10 +211,15 @@ func (v *viewer) sayGoodbye(err error) {
 func (v *viewer) outcome() Outcome {
 	o := Outcome{Saved: v.saved}
 	for _, e := range v.corpus {
-		switch {
-		case *e.rewritten:
+		if e.wasAccepted {
 			o.Accepted = append(o.Accepted, e.Path)
-		case e.Status == rejected:
+		}
+		switch {
+		case e.Status == stillFails:
+			o.StillFailing = append(o.StillFailing, e.Path)
+		case e.Status == unplayable:
+			o.Unplayable = append(o.Unplayable, e.Path)
+		case e.wasRejected && (e.Acceptable || e.Status == checking):
 			o.Rejected = append(o.Rejected, e.Path)
 		}
 	}

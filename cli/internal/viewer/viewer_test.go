@@ -3,16 +3,19 @@ package viewer
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/vblank/vblank/cli/internal/dotgame"
+	"github.com/vblank/vblank/cli/internal/viewer/tape"
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/golden"
-	"github.com/vblank/vblank/replay"
+	"github.com/vblank/vblank/internal/testgame"
+	"github.com/vblank/vblank/replay/replaytest"
 )
 
 func steps(frames int) []command { return slices.Repeat([]command{{Do: "step", N: 1}}, frames) }
@@ -26,7 +29,7 @@ func TestAClosedTabSavesAndANewOneGoesOn(t *testing.T) {
 	require.NoError(t, c.conn.CloseNow())
 	r.hear("the tab was closed")
 	r.hear("saved " + path)
-	result := golden.VerifyFile(path, openDot)
+	result := golden.VerifyFile(path, testgame.Open)
 	require.Empty(t, result.Failures())
 	assert.Greater(t, result.Frames, seen)
 
@@ -54,16 +57,16 @@ func TestPlayWithoutAPathNeverTakesAnEarlierOnesName(t *testing.T) {
 
 func TestTheEEPROMIsKeptAndTheRecordingHoldsWhatItStartedWith(t *testing.T) {
 	var kept []byte
-	r := startPlay(t, Game{Setup: core.Setup{EEPROM: []byte{77}}, KeepEEPROM: func(eeprom []byte) error {
-		kept = eeprom
+	r := startPlay(t, Game{Setup: core.Setup{EEPROM: []byte{77}}, Keep: func(saves tape.Saves) error {
+		kept = saves.EEPROM
 		return nil
 	}})
 	c := r.connect()
-	c.send(holding(dotgame.Right | dotgame.Fire))
+	c.send(holding(testgame.Right | testgame.Fire))
 	c.send(steps(3)...)
 	c.untilFrame(2)
 	saved := r.finish().Saved[0]
-	assert.Equal(t, []byte{3}, kept)
+	assert.Equal(t, []byte{80, 0xFF, 0xFF, 0xFF}, kept)
 	assert.Equal(t, []byte{77}, read(t, saved.Path).Setup.EEPROM)
 }
 
@@ -73,52 +76,64 @@ func TestBadCommandsAreRefusedAndPlayGoesOn(t *testing.T) {
 	for want, bad := range map[string]command{
 		`unknown command "dance"`:        {Do: "dance"},
 		"there is no recording number 3": {Do: "accept", N: 3},
-		"a note has from 1 to 500":       {Do: "note", Text: " "},
-		"cannot put a note on frame -1":  {Do: "note", Text: "too soon"},
+		"a note has at most 500":         {Do: "note", Text: strings.Repeat("é", 501)},
+		"cannot put a note on frame 0":   {Do: "note", Text: "too soon"},
 	} {
 		c.send(bad)
 		assert.Contains(t, c.untilNotice(), want)
 	}
-	c.send(command{Do: "seek", N: 99}, command{Do: "input", Input: input{Buttons: 1<<31 | dotgame.Right, ADC: [core.Channels]uint16{5000}}})
+	c.send(command{Do: "seek", N: 99}, command{Do: "input", Input: input{Buttons: 1<<31 | testgame.Right, ADC: [core.Channels]uint16{5000}}})
 	c.send(steps(1)...)
 	got := c.untilFrame(0).Input
-	assert.Equal(t, dotgame.Right, got.Buttons)
+	assert.Equal(t, testgame.Right, got.Buttons)
 	assert.EqualValues(t, core.Floating, got.ADC[0])
 }
 
-func TestARecordingOpensAtItsFirstTrouble(t *testing.T) {
-	c := startView(t, dotgame.OpenRebuilt, recordWalk(t, "walk.vbr", 130)).connect()
-	assert.Equal(t, dotgame.StumbleFrame, c.untilFrame(1).Frame)
-}
-
 func TestTakingOverLeavesTheChannelsWhereTheyWere(t *testing.T) {
-	m, err := openDot(core.Setup{})
-	require.NoError(t, err)
-	in, path := m.Spec().Idle(), filepath.Join(t.TempDir(), "held.vbr")
-	in.ADC[0], in.ADC[5] = 100, 200
-	_, err = replay.Record(path, m, replay.Runs{}.Append(5, in).Inputs())
-	require.NoError(t, err)
-
-	c := startView(t, openDot, path).connect()
-	c.untilFrame(0)
+	c := startView(t, testgame.Open, replaytest.Record(t, testgame.Open, "dot", "5 adc0=100 adc5=200")).connect()
+	was := c.untilFrame(0).Input.ADC
 	c.send(command{Do: "take-over"}, command{Do: "step", N: 1})
-	assert.Equal(t, in.ADC, c.untilFrame(1).Input.ADC)
+	assert.Equal(t, was, c.untilFrame(1).Input.ADC)
+	assert.Equal(t, was, c.opened.ADC)
 }
 
-func TestOneBadFileStopsNoOtherAndAViolationCannotBeAcceptedAway(t *testing.T) {
-	junk := filepath.Join(t.TempDir(), "junk.vbr")
-	require.NoError(t, os.WriteFile(junk, []byte("junk"), 0o666))
-	r := startView(t, dotgame.OpenRebuilt, junk, recordWalk(t, "wall.vbr", 130))
+func TestPlayingOnAsksBeforeNotesOrSavedPlayGoAndWaitsWithTheSensorsOfItsFrame(t *testing.T) {
+	r := startPlay(t, Game{})
 	c := r.connect()
-	c.untilEntry(1, changed)
-	c.send(command{Do: "open", N: 0})
-	assert.Contains(t, c.untilNotice(), "not a vblank recording")
-	c.send(command{Do: "accept", N: 0})
-	assert.Contains(t, c.untilNotice(), "has no changed frames to accept")
+	for _, sample := range []uint16{100, 900} {
+		c.send(command{Do: "input", Input: input{ADC: [core.Channels]uint16{sample}}})
+		c.send(steps(5)...)
+	}
+	c.send(command{Do: "note", N: 1, Text: "early"}, command{Do: "note", N: 8, Text: "late"}, command{Do: "save"})
+	c.send(command{Do: "seek", N: 3}, command{Do: "take-over"})
+	asked := c.untilQuestion()
+	require.Len(t, asked.Lines, 2)
+	assert.Contains(t, asked.Lines[0], "The play up to frame 9 was saved")
+	assert.Equal(t, "The note on frame 8 goes with them: late", asked.Lines[1])
 
-	c.send(command{Do: "accept", N: 1})
-	lines := c.untilEntry(1, failed).Lines
-	assert.Contains(t, lines[len(lines)-1], "still fails: short-of-the-wall")
+	c.send(asked.Command, asked.Command) // a double click
+	after := c.until(func(m message) bool { return m.Status != nil && m.Status.Frames == 4 }).Status
+	assert.False(t, after.Running)
+	assert.EqualValues(t, 100, c.opened.ADC[0])
+	c.send(steps(1)...)
+	assert.EqualValues(t, 100, c.untilFrame(4).Input.ADC[0])
+	assert.Len(t, read(t, r.finish().Saved[0].Path).Notes, 1)
+}
+
+func TestPlaySurvivesTheRemovalOfItsFolder(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("a folder with an open file cannot be removed")
+	}
+	path := filepath.Join(t.TempDir(), "plays", "play.vbr")
+	r := startPlay(t, Game{Path: path})
+	c := r.connect()
+	c.send(steps(3)...)
+	c.untilFrame(2)
+	require.NoError(t, os.RemoveAll(filepath.Dir(path)))
+	c.send(command{Do: "save"})
+	assert.Contains(t, c.untilNotice(), "saved")
+	r.finish()
+	assert.Equal(t, 3, read(t, path).Frames())
 }
 
 func TestTheJournalOfAKilledPlayCanBeViewed(t *testing.T) {
@@ -134,8 +149,8 @@ func TestTheJournalOfAKilledPlayCanBeViewed(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "left.partial")
 	require.NoError(t, os.WriteFile(path, left, 0o666))
 
-	c = startView(t, openDot, path).connect()
-	assert.Contains(t, c.untilEntry(0, unplayable).Lines[0], "only the frames up to 4 could be read")
+	c = startView(t, testgame.Open, path).connect()
+	assert.Contains(t, c.untilEntry(0, cutShort).Lines[0], "only the frames up to 4 could be read")
 	c.send(command{Do: "seek", N: 4})
 	assert.Equal(t, 4, c.untilFrame(4).Frame)
 }

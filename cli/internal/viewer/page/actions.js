@@ -2,8 +2,11 @@
 
 import * as controls from "./controls.js";
 import * as corpus from "./corpus.js";
-import { find, get, make } from "./dom.js";
+import * as dialogs from "./dialogs.js";
+import { clamp, find, get } from "./dom.js";
+import { keyRow, placeOf } from "./keys.js";
 import * as marks from "./marks.js";
+import * as panels from "./panels.js";
 import { send } from "./protocol.js";
 import * as screens from "./screens.js";
 import * as sound from "./sound.js";
@@ -14,51 +17,42 @@ const LEAP_FRAMES = 60;
 
 export const toggleRun = () => send(state.status.running ? "pause" : "run");
 
-function askForNote() {
-  if (!state.recording || state.status.frames === 0) return;
-  send("pause");
-  find("note-text", HTMLInputElement).value = "";
-  find("note-dialog", HTMLDialogElement).showModal();
-}
-
-function showHelp() {
-  send("pause");
-  find("help-dialog", HTMLDialogElement).showModal();
-}
-
-/** @type {{ids?: string[], keys?: string[], about?: string, run: () => void}[]} */
+/**
+ * An action that is done once takes a double click, or a key that repeats, as one.
+ * @type {{ids?: string[], keys?: string[], about?: string, once?: boolean, run: () => void}[]}
+ */
 const ACTIONS = [
-  { ids: ["run", "start"], keys: ["Enter", " "], about: "Play or pause", run: toggleRun },
+  { ids: ["run", "start", "resume"], keys: ["Enter", " "], about: "Play or pause", once: true, run: toggleRun },
+  { ids: ["take-over"], keys: ["t"], about: "Play on from this frame", once: true, run: () => send("take-over") },
   { ids: ["back"], keys: [",", "ArrowLeft"], about: "Back a frame", run: () => send("step", { n: -1 }) },
-  { ids: ["forward"], keys: [".", "ArrowRight"], about: "Forward a frame, with what is held", run: () => send("step", { n: 1 }) },
+  { ids: ["forward"], keys: [".", "ArrowRight"], about: "Forward a frame", run: () => send("step", { n: 1 }) },
   { keys: ["Backspace", "PageUp"], about: `Back ${LEAP_FRAMES} frames`, run: () => send("step", { n: -LEAP_FRAMES }) },
   { keys: ["PageDown"], about: `Forward ${LEAP_FRAMES} frames`, run: () => send("step", { n: LEAP_FRAMES }) },
   { keys: ["Home"], about: "First frame", run: () => send("seek", { n: 0 }) },
   { keys: ["End"], about: "Last frame", run: () => send("seek", { n: state.status.frames }) },
   { ids: ["previous-mark"], keys: ["["], about: "Previous mark", run: marks.goToPrevious },
   { ids: ["next-mark"], keys: ["]"], about: "Next mark", run: marks.goToNext },
-  { ids: ["take-over"], keys: ["t"], about: "Play on from this frame", run: () => send("take-over") },
-  { ids: ["note"], keys: ["n"], about: "Add a note", run: askForNote },
-  { ids: ["mute"], keys: ["m"], about: "Mute", run: () => (get("mute").ariaPressed = String(sound.toggleMute())) },
+  { ids: ["note"], keys: ["n"], about: "Add or edit a note", run: dialogs.askForNote },
+  { ids: ["fold-list"], keys: ["l"], about: "The list of recordings", run: () => panels.toggle("list") },
+  { ids: ["mute"], keys: ["m"], about: "Mute", run: sound.toggleMute },
+  { ids: ["full-screen"], keys: ["p"], about: "Full screen", once: true, run: panels.toggleFullScreen },
+  { ids: ["fold-timeline"], keys: ["y"], about: "The timeline", run: () => panels.toggle("timeline") },
+  { ids: ["fold-details"], keys: ["u"], about: "Marks and variables", run: () => panels.toggle("details") },
   { ids: ["zoom-in"], keys: ["+", "="], about: "Zoom the timeline in", run: () => timeline.zoom(2) },
   { ids: ["zoom-out"], keys: ["-"], about: "Zoom it out", run: () => timeline.zoom(1 / 2) },
   { ids: ["mode-actual"], keys: ["1"], about: "Actual picture", run: () => screens.choose("actual") },
   { ids: ["mode-expected"], keys: ["2"], about: "Expected picture", run: () => screens.choose("expected") },
   { ids: ["mode-side"], keys: ["3"], about: "Side by side", run: () => screens.choose("side") },
   { ids: ["mode-overlay"], keys: ["4"], about: "Overlay", run: () => screens.choose("overlay") },
-  { keys: ["<"], about: "Previous recording that fails", run: () => corpus.move(-1) },
-  { keys: [">"], about: "Next recording that fails", run: () => corpus.move(1) },
-  { ids: ["help"], keys: ["?"], run: showHelp },
-  { ids: ["accept"], run: () => corpus.judge("accept") },
-  { ids: ["reject"], run: () => corpus.judge("reject") },
-  { ids: ["power"], run: () => send("power-cycle") },
+  { keys: ["<"], about: "Previous failing recording", run: () => corpus.move(-1) },
+  { keys: [">"], about: "Next failing recording", run: () => corpus.move(1) },
+  { ids: ["help"], keys: ["?"], run: dialogs.showKeys },
+  { ids: ["accept"], once: true, run: () => corpus.judge("accept") },
+  { ids: ["reject"], once: true, run: () => corpus.judge("reject") },
+  { ids: ["power"], once: true, run: () => send("power-cycle") },
   { ids: ["save"], run: () => send("save") },
   { ids: ["finish"], run: () => send("finish") },
-  { ids: ["reconnect"], run: () => location.reload() },
 ];
-
-/** @type {Record<string, string | undefined>} */
-const KEY_NAMES = { " ": "Space", ArrowLeft: "←", ArrowRight: "→" };
 
 /**
  * Reports whether the focused element has a use of its own for a key. During
@@ -81,12 +75,12 @@ function onKey(event) {
   if (event.key === "Escape" && event.target instanceof HTMLElement) event.target.blur();
   // AltGr, which some layouts need for brackets, arrives as Ctrl and Alt together.
   if (event.metaKey || event.ctrlKey !== event.altKey || belongsToFocus(event)) return;
-  if (controls.press(event.code)) return event.preventDefault();
+  if (controls.press(placeOf(event))) return event.preventDefault();
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
   const action = ACTIONS.find(({ keys }) => keys?.includes(key));
   if (!action) return;
   event.preventDefault();
-  if (!event.repeat || action.run !== toggleRun) action.run();
+  if (!event.repeat || !action.once) action.run();
 }
 
 /** Gives the keys back to the game after a click, while Tab still reaches everything. */
@@ -95,20 +89,25 @@ function dropFocus() {
   if (focused instanceof HTMLElement && focused.matches("button, [type=range], [type=checkbox]") && !focused.closest("dialog")) focused.blur();
 }
 
+function seekToFrameBox() {
+  const box = find("frame", HTMLInputElement);
+  box.valueAsNumber = clamp(Math.round(box.valueAsNumber) || 0, 0, state.status.frames - 1);
+  send("seek", { n: box.valueAsNumber });
+}
+
 export function install() {
-  for (const { ids = [], keys = [], about, run } of ACTIONS) {
-    for (const id of ids) get(id).addEventListener("click", run);
-    const caps = keys.map((key) => make("kbd", {}, KEY_NAMES[key] ?? key.replace(/^.$/, (letter) => letter.toUpperCase())));
-    if (about) get("shortcuts").append(make("tr", {}, make("th", {}, ...caps), make("td", {}, about)));
+  for (const { ids = [], keys = [], about, once, run } of ACTIONS) {
+    for (const id of ids) get(id).addEventListener("click", (event) => (once && event.detail > 1 ? undefined : run()));
+    if (about) get("shortcuts").append(keyRow(keys, about));
   }
   addEventListener("keydown", onKey);
   addEventListener("pointerdown", sound.wake);
   addEventListener("pointerup", dropFocus);
   document.addEventListener("visibilitychange", () => document.hidden && send("pause"));
 
-  const scrubber = find("scrubber", HTMLInputElement), frame = find("frame", HTMLInputElement), speed = find("speed", HTMLSelectElement);
+  const scrubber = find("scrubber", HTMLInputElement);
   scrubber.addEventListener("input", () => send("seek", { n: scrubber.valueAsNumber }));
-  frame.addEventListener("change", () => send("seek", { n: Math.min(Math.max(Math.round(frame.valueAsNumber) || 0, 0), state.status.frames) }));
+  get("frame").addEventListener("change", seekToFrameBox);
+  const speed = find("speed", HTMLSelectElement);
   speed.addEventListener("change", () => send("speed", { n: Number(speed.value) }));
-  get("note-form").addEventListener("submit", () => send("note", { text: find("note-text", HTMLInputElement).value }));
 }

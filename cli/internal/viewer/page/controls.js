@@ -1,13 +1,15 @@
 // Gathers keyboard, pointer and gamepads into one input, and shows it under the picture.
 
-import { bind, keyLabel, PAD_START, PAD_UP } from "./bindings.js";
 import { get, make, onDrag } from "./dom.js";
+import { keyCaps, keyRow, placeOf } from "./keys.js";
 import { CHANNELS, FLOATING, send } from "./protocol.js";
 import { SensorControl } from "./sensor.js";
 
-/** @import {ButtonBinding} from "./bindings.js" */
-/** @import {Input, Opened} from "./protocol.js" */
+/** @import {ButtonBinding, Input, Opened} from "./protocol.js" */
 
+// Buttons of the standard gamepad. Down, left and right follow up.
+const PAD_START = 9;
+const PAD_UP = 12;
 const STICK_PRESS = 0.5;
 
 /** @type {(ButtonBinding & {element: HTMLButtonElement, clicked: boolean})[]} */
@@ -23,34 +25,44 @@ let sent = "";
 let startHeld = false;
 
 /** @param {string[]} keys */
-const keyCaps = (keys) => make("span", { className: "when-recording" }, ...keys.map((key) => make("kbd", {}, keyLabel(key))));
+const keyHints = (keys) => make("span", { className: "when-recording" }, ...keyCaps(keys));
+
+/** @param {ButtonBinding} binding */
+function makeButton(binding) {
+  const element = make("button", { disabled: !enabled, tabIndex: -1 }, `${binding.name} `, keyHints(binding.keys));
+  element.dataset.pad = String(binding.padButton);
+  const control = { ...binding, element, clicked: false };
+  /** @param {boolean} clicked */
+  const press = (clicked) => () => {
+    control.clicked = clicked;
+    update();
+  };
+  onDrag(element, press(true), press(false));
+  return control;
+}
+
+/** @param {number} player */
+function makePad(player) {
+  const own = buttons.filter((control) => control.player === player);
+  const ownSensors = sensors.filter(({ binding }) => binding.player === player);
+  if (own.length + ownSensors.length === 0) return [];
+  const elementsOf = (/** @type {{element: HTMLElement}[]} */ controls) => controls.map(({ element }) => element);
+  return make("div", { className: "player" },
+    make("div", { className: "directions" }, ...elementsOf(own.filter(({ padButton }) => padButton >= PAD_UP))),
+    make("div", { className: "actions" }, ...elementsOf(own.filter(({ padButton }) => padButton < PAD_UP))),
+    ...elementsOf(ownSensors));
+}
 
 /** @param {Opened} opened */
-export function open(opened) {
-  const bindings = bind(opened.buttons, opened.sensors);
-  enabled = opened.recording;
+export function open({ recording, bindings, adc }) {
+  enabled = recording;
   recorded = undefined;
   sent = "";
-  heldKeys.clear();
-  buttons = bindings.buttons.map((binding) => {
-    const element = make("button", { disabled: !enabled, tabIndex: -1 }, `${binding.name} `, keyCaps(binding.keys));
-    const control = { ...binding, element, clicked: false };
-    /** @param {boolean} clicked */
-    const press = (clicked) => () => {
-      control.clicked = clicked;
-      update();
-    };
-    onDrag(element, press(true), press(false));
-    return control;
-  });
-  sensors = bindings.sensors.map((binding) => new SensorControl(binding, opened.adc[binding.channel], keyCaps(binding.keys), update));
+  buttons = bindings.buttons.map(makeButton);
+  sensors = bindings.sensors.map((binding) => new SensorControl(binding, adc[binding.channel], keyHints(binding.keys), update));
   for (const sensor of sensors) sensor.slider.disabled = !enabled;
-
-  const rows = [0, 1].map((player) => [
-    ...buttons.filter((control) => control.player === player),
-    ...sensors.filter((control) => control.binding.player === player),
-  ]);
-  get("controls").replaceChildren(...rows.filter((row) => row.length).map((row) => make("div", {}, ...row.map((control) => control.element))));
+  get("controls").replaceChildren(...[0, 1].flatMap(makePad));
+  get("game-keys").replaceChildren(...[...bindings.buttons, ...bindings.sensors].map(({ keys, name }) => keyRow(keys, name)));
   update();
 }
 
@@ -88,9 +100,10 @@ function padHolds(pad, number) {
 
 /** @returns {Input} */
 function read() {
-  const pads = gamepads(), adc = Array(CHANNELS).fill(FLOATING);
+  const pads = gamepads();
+  const adc = Array(CHANNELS).fill(FLOATING);
   let held = 0;
-  for (const [bit, { clicked, keys, player, padButton }] of buttons.entries()) {
+  for (const { bit, clicked, keys, player, padButton } of buttons) {
     if (clicked || keys.some((key) => heldKeys.has(key)) || padHolds(pads[player], padButton)) held |= 1 << bit;
   }
   for (const sensor of sensors) adc[sensor.binding.channel] = sensor.sample;
@@ -98,11 +111,12 @@ function read() {
 }
 
 function update() {
-  const input = read(), text = JSON.stringify(input);
+  const input = read();
+  const text = JSON.stringify(input);
   if (enabled && text !== sent) send("input", { input });
   sent = text;
   const shown = recorded ?? input;
-  for (const [bit, { element }] of buttons.entries()) element.ariaPressed = String(((shown.buttons >>> bit) & 1) === 1);
+  for (const { bit, element } of buttons) element.ariaPressed = String(((shown.buttons >>> bit) & 1) === 1);
   for (const sensor of sensors) sensor.display(shown.adc[sensor.binding.channel]);
 }
 
@@ -126,13 +140,13 @@ export function poll(seconds, onStart) {
   const held = gamepads().some((pad) => padHolds(pad, PAD_START));
   if (held && !startHeld) onStart();
   startHeld = held;
-  if (!enabled) return;
+  if (!enabled || recorded) return;
   steerSensors(seconds);
   update();
 }
 
 /** The sensors that the pointer moves: the first of each axis. */
-const pointedSensors = () => [false, true].flatMap((vertical) => sensors.find(({ binding }) => binding.vertical === vertical) ?? []);
+const pointedSensors = () => (recorded ? [] : [false, true].flatMap((vertical) => sensors.find(({ binding }) => binding.vertical === vertical) ?? []));
 
 const picture = get("actual");
 onDrag(picture, (event) => {
@@ -142,7 +156,7 @@ onDrag(picture, (event) => {
 }, () => pointedSensors().forEach((sensor) => sensor.release()));
 
 addEventListener("keyup", (event) => {
-  if (!heldKeys.delete(event.code)) return;
+  if (!heldKeys.delete(placeOf(event))) return;
   event.preventDefault(); // or Space would click the focused button
   update();
 });

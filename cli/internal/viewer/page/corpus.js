@@ -2,14 +2,21 @@
 
 import { button, get, make, setText } from "./dom.js";
 import { send } from "./protocol.js";
+import { state } from "./state.js";
 
-/** @import {Entry} from "./protocol.js" */
+/** @import {Corpus, Entry} from "./protocol.js" */
+
+/** @type {Record<string, string | undefined>} */
+const WORDS = { known: "known failure", "still-fails": "still fails", cut: "cut short", error: "cannot play" };
+const NEEDS_LOOK = ["changed", "failed", "mended", "still-fails"];
+const MAX_REASONS = 5;
 
 /** @type {Entry[]} */
 let entries = [];
 /** @type {{item: HTMLButtonElement, badge: HTMLElement}[]} */
 let rows = [];
-/** The entry that is open or was asked for, or -1. */
+let caveat = "";
+/** The entry that is open, or -1. */
 let current = -1;
 
 /**
@@ -22,16 +29,16 @@ function sharedLength(paths) {
   return folder.length;
 }
 
-/** @param {Entry[]} next */
-export function show(next) {
-  entries = next;
+/** @param {Corpus} corpus */
+export function show(corpus) {
+  ({ entries, caveat } = corpus);
   const skip = sharedLength(entries.map((entry) => entry.path));
   rows = entries.map(({ number, path }) => {
     const badge = make("span", {});
     return { badge, item: make("button", { title: path, onclick: () => open(number) }, make("span", {}, path.slice(skip).replace(/\.vbr$/, "")), badge) };
   });
   get("entries").replaceChildren(...rows.map(({ item }) => make("li", {}, item)));
-  get("corpus").hidden = entries.length < 2;
+  get("corpus").hidden = get("fold-list").hidden = entries.length < 2;
   for (const entry of entries) label(rows[entry.number].badge, entry);
   setCurrent(current);
 }
@@ -47,7 +54,8 @@ export function update(entry) {
 export function setCurrent(number) {
   current = number;
   rows.forEach(({ item }, i) => (item.ariaCurrent = String(i === number)));
-  rows[number]?.item.scrollIntoView({ block: "nearest" });
+  // Where the list is under the picture, following it would scroll the picture away.
+  if (document.body.scrollHeight <= innerHeight) rows[number]?.item.scrollIntoView({ block: "nearest" });
   summarise();
 }
 
@@ -57,39 +65,54 @@ const open = (number) => send("open", { n: number });
 /** @param {number} by */
 export function move(by) {
   const ahead = by > 0 ? entries.slice(current + 1) : entries.slice(0, Math.max(current, 0)).reverse();
-  const next = ahead.find(({ status }) => status === "changed" || status === "failed") ?? ahead.find(({ status }) => status !== "error");
+  const next = ahead.find(({ status }) => NEEDS_LOOK.includes(status)) ?? ahead.find(({ status }) => status !== "error");
   if (next) open(next.number);
 }
 
-/** Opens the first recording that needs a look, if none is open. */
-export function openFirst() {
-  if (current >= 0) return;
-  const settled = entries.every(({ status }) => status !== "checking");
-  const first = entries.find(({ status }) => status === "changed" || status === "failed") ?? (settled && entries.find(({ status }) => status !== "error"));
-  if (first) open((current = first.number));
-}
-
 /** @param {"accept" | "reject"} verdict */
-export const judge = (verdict) => send(verdict, { n: current });
+export const judge = (verdict) => send(verdict, { n: current, showing: state.showing });
+
+/** @param {string} invariant */
+export const isKnownFailure = (invariant) => entries[current]?.knownFailures?.includes(invariant) ?? false;
+
+const wordsOf = (/** @type {string} */ status) => WORDS[status] ?? status;
 
 /**
  * @param {HTMLElement} badge
  * @param {Entry} entry
  */
 function label(badge, { status }) {
-  badge.className = `badge ${status}`;
-  setText(badge, status);
+  const isDoubtful = status === "passed" && caveat !== "";
+  badge.className = `badge ${isDoubtful ? "caveat" : status}`;
+  setText(badge, isDoubtful ? "passed on its own image" : wordsOf(status));
 }
+
+/**
+ * @param {string[] | undefined} lines
+ * @param {string} className
+ */
+const items = (lines = [], className = "") => lines.map((line) => make("li", { className }, line));
 
 function summarise() {
   const groups = Object.entries(Object.groupBy(entries, (entry) => entry.status));
-  setText(get("totals"), groups.map(([status, group]) => `${group?.length} ${status}`).join(" · "));
+  setText(get("totals"), groups.map(([status, group]) => `${group?.length} ${wordsOf(status)}`).join(" · "));
 
-  const entry = entries[current];
-  get("verdict").hidden = !entry;
-  if (!entry) return;
+  const reasons = new Set(entries.flatMap(({ status, lines = [] }) => (status === "error" ? lines : [])));
+  const isChecking = entries.some(({ status }) => status === "checking");
+  setText(get("nothing-open-title"), isChecking || reasons.size === 0 ? "Replaying the recordings…" : "Nothing here can be played");
+  get("nothing-open-lines").replaceChildren(...items([...reasons].slice(0, MAX_REASONS)));
+
+  get("verdict").hidden = !entries[current];
+  if (entries[current]) showVerdict(entries[current]);
+}
+
+/** @param {Entry} entry */
+function showVerdict(entry) {
+  const { status, acceptable, refusal, lines, remarks } = entry;
   label(get("verdict-status"), entry);
-  get("verdict-lines").replaceChildren(...entry.lines.map((line) => make("li", {}, line)));
-  button("accept").hidden = button("reject").hidden = entry.status !== "changed" && entry.status !== "rejected";
-  button("reject").disabled = entry.status === "rejected";
+  get("verdict-lines").replaceChildren(...items(caveat ? [caveat] : [], "caveat"), ...items(lines), ...items(remarks, "faint"));
+  setText(get("refusal"), refusal ? `This cannot be accepted: ${refusal}.` : "");
+  setText(get("accept"), status === "mended" ? "Take the mark off" : "Accept");
+  Object.assign(button("accept"), { hidden: !acceptable, disabled: Boolean(refusal) });
+  Object.assign(button("reject"), { hidden: !acceptable || status === "mended", disabled: status === "rejected" });
 }

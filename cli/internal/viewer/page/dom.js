@@ -49,6 +49,16 @@ export function penOf(canvas) {
 }
 
 /**
+ * Leaves a canvas of the right size alone, since setting that clears it.
+ * @param {HTMLCanvasElement} canvas
+ * @param {number} width
+ * @param {number} height
+ */
+export function resize(canvas, width, height) {
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+}
+
+/**
  * Calls move at a press on the element, and at each movement until the release.
  * @param {HTMLElement} element
  * @param {(event: PointerEvent) => void} move

@@ -1,18 +1,20 @@
 // Draws the timeline: a ruler with marks, a lane for each input, and the cycle graph.
 
-import { penOf } from "./dom.js";
-import { DIFFERS, LOSES_POWER, MAX_SAMPLE, VIOLATES } from "./protocol.js";
+import { penOf, resize } from "./dom.js";
+import { LOSES_POWER, MAX_SAMPLE, VIOLATES } from "./protocol.js";
 
-/** @import {Lanes, Mark, Opened} from "./protocol.js" */
-/** @typedef {{opened: Opened, lanes: Lanes, marks: Mark[], frame: number, work: string, first: number, frames: number}} Scene */
+/** @import {Findings, Lanes, Mark, Opened} from "./protocol.js" */
+/** @typedef {{opened: Opened, lanes: Lanes, marks: Mark[], differences: Findings["differences"], frame: number, first: number, frames: number}} Scene */
 /** @typedef {{label: string, height: number, draw: (top: number, height: number) => void}} Row */
 
 /** The width of the lanes' names. */
-export const GUTTER = 80;
-const RULER = 24, THIN = 11, SENSOR = 20, GRAPH = 44, LEGEND = 14, GAP = 2;
-const FEW_ROWS = 7, MANY_ROWS = 16, ROOMY_WINDOW = 780, SQUEEZED = 3;
+export const GUTTER = 64;
+// Heights, in CSS pixels.
+const RULER = 24, THIN = 11, SQUEEZED = 3, SENSOR = 20, GRAPH = 32, GAP = 2, ROOMY_WINDOW = 780;
+// How many buttons get a row each, in a low window and in a roomy one.
+const FEW_ROWS = 7, MANY_ROWS = 16;
 const TICK_SPACING = 90;
-const MARK_COLOURS = { difference: "warn", violation: "bad", recorded: "faint", note: "accent" };
+const MARK_COLOURS = { difference: "warn", state: "warn", unproven: "warn", match: "good", gone: "good", violation: "bad", note: "accent" };
 
 /**
  * Returns too many buttons' rows as a single low one.
@@ -26,7 +28,7 @@ function squeeze(rows, most) {
 }
 
 /** @param {Lanes} lanes */
-const sharesOf = ({ workCycles, budgetCycles }) => workCycles.map((cycles, column) => (budgetCycles[column] ? cycles / budgetCycles[column] : 0));
+export const sharesOf = ({ workCycles, budgetCycles }) => workCycles.map((cycles, column) => (budgetCycles[column] ? cycles / budgetCycles[column] : 0));
 
 export class Painter {
   /** @param {HTMLCanvasElement} canvas */
@@ -51,8 +53,9 @@ export class Painter {
 
   /** @param {Scene} scene */
   draw(scene) {
-    const { pen } = this, rows = this.rows(scene);
-    const height = rows.reduce((sum, row) => sum + row.height + GAP, RULER + LEGEND);
+    const { pen } = this;
+    const rows = this.rows(scene);
+    const height = rows.reduce((sum, row) => sum + row.height + GAP, RULER);
     this.clear(height);
     this.xOf = (frame) => GUTTER + ((frame - scene.first) * (this.width - GUTTER)) / scene.frames;
 
@@ -70,7 +73,6 @@ export class Painter {
       this.playhead(scene.frame, top);
       this.marks(scene.marks, top - RULER);
     });
-    this.legend(scene, top + LEGEND / 2);
   }
 
   /** @param {number} height */
@@ -78,8 +80,7 @@ export class Painter {
     const { canvas, pen } = this;
     this.width = canvas.clientWidth;
     canvas.style.height = `${height}px`;
-    const size = { width: Math.round(this.width * devicePixelRatio), height: Math.round(height * devicePixelRatio) };
-    if (canvas.width !== size.width || canvas.height !== size.height) Object.assign(canvas, size);
+    resize(canvas, Math.round(this.width * devicePixelRatio), Math.round(height * devicePixelRatio));
     pen.reset();
     pen.scale(devicePixelRatio, devicePixelRatio);
     pen.font = "11px system-ui, sans-serif";
@@ -100,7 +101,7 @@ export class Painter {
    * @param {Scene} scene
    * @returns {Row[]}
    */
-  rows({ opened, lanes }) {
+  rows({ opened, lanes, differences }) {
     /** @type {(label: string, colour: string, list: number[], mask: number) => Row} */
     const flagRow = (label, colour, list, mask) => ({
       label, height: THIN,
@@ -109,21 +110,29 @@ export class Painter {
         list.forEach((bits, column) => bits & mask && this.bar(lanes, column, top, height));
       },
     });
-    const buttons = opened.buttons.map((name, bit) => flagRow(name, "accent", lanes.buttons, 1 << bit));
-    const used = buttons.filter((_, bit) => lanes.used.buttons & (1 << bit));
+    const buttons = opened.bindings.buttons.map(({ name, bit }) => flagRow(name, "accent", lanes.buttons, 1 << bit));
     return [
-      // During play the picture needs the room, and must not move when a button is first pressed.
-      ...(opened.recording ? squeeze(buttons, FEW_ROWS) : squeeze(used, innerHeight < ROOMY_WINDOW ? FEW_ROWS : MANY_ROWS)),
+      ...squeeze(buttons, opened.recording || innerHeight < ROOMY_WINDOW ? FEW_ROWS : MANY_ROWS),
       ...lanes.channels.map((lane) => ({
-        label: opened.sensors.find(({ channel }) => channel === lane.channel)?.name ?? `adc${lane.channel}`,
+        label: opened.bindings.sensors.find(({ channel }) => channel === lane.channel)?.name ?? `adc${lane.channel}`,
         height: SENSOR,
         draw: this.samples.bind(this, lanes, lane),
       })),
-      ...(lanes.used.powerCycle ? [flagRow("power cycle", "ink", lanes.events, LOSES_POWER)] : []),
-      ...(opened.recording ? [] : [flagRow("differs", "warn", lanes.events, DIFFERS)]),
+      ...(lanes.hasPowerCycle ? [flagRow("power cycle", "ink", lanes.events, LOSES_POWER)] : []),
+      ...(opened.recording ? [] : [{ label: "differs", height: THIN, draw: this.runs.bind(this, differences ?? []) }]),
       flagRow("violates", "bad", lanes.events, VIOLATES),
       { label: "cycles", height: GRAPH, draw: this.graph.bind(this, lanes) },
     ];
+  }
+
+  /**
+   * @param {{from: number, to: number}[]} runs
+   * @param {number} top
+   * @param {number} height
+   */
+  runs(runs, top, height) {
+    this.ink("warn");
+    for (const { from, to } of runs) this.pen.fillRect(this.xOf(from), top, Math.max(this.xOf(to + 1) - this.xOf(from), 1), height);
   }
 
   /**
@@ -145,7 +154,8 @@ export class Painter {
    * @param {number} height
    */
   samples(lanes, { low, high }, top, height) {
-    const line = 2, perSample = (height - line) / MAX_SAMPLE;
+    const line = 2;
+    const perSample = (height - line) / MAX_SAMPLE;
     this.ink("accent");
     low.forEach((least, column) => {
       if (least <= high[column]) this.bar(lanes, column, top + (MAX_SAMPLE - high[column]) * perSample, line + (high[column] - least) * perSample);
@@ -159,7 +169,8 @@ export class Painter {
    * @param {number} height
    */
   graph(lanes, top, height) {
-    const shares = sharesOf(lanes), full = Math.min(Math.max(1.15, ...shares), 3);
+    const shares = sharesOf(lanes);
+    const full = Math.min(Math.max(1.15, ...shares), 3);
     shares.forEach((share, column) => {
       const tall = Math.ceil(Math.min(share / full, 1) * height);
       this.ink(share > 1 ? "bad" : "good");
@@ -170,21 +181,10 @@ export class Painter {
     for (let x = GUTTER; x < this.width; x += 7) this.pen.fillRect(x, budget, 4, 1);
   }
 
-  /**
-   * @param {Scene} scene
-   * @param {number} middle
-   */
-  legend({ lanes, work }, middle) {
-    this.ink("faint");
-    this.pen.fillText(work, GUTTER, middle);
-    this.pen.textAlign = "right";
-    const peak = Math.round(100 * Math.max(...sharesOf(lanes)));
-    if (lanes.budgetCycles.some(Boolean)) this.pen.fillText(`peak here: ${peak}% of the budget (dashed)`, this.width, middle);
-  }
-
   /** @param {Scene} scene */
   ruler({ first, frames }) {
-    const least = Math.max((frames * TICK_SPACING) / (this.width - GUTTER), 1), power = 10 ** Math.floor(Math.log10(least));
+    const least = Math.max((frames * TICK_SPACING) / (this.width - GUTTER), 1);
+    const power = 10 ** Math.floor(Math.log10(least));
     const step = power * ([1, 2, 5].find((factor) => factor * power >= least) ?? 10);
     this.ink("faint");
     for (let frame = Math.floor(first / step) * step; frame < first + frames; frame += step) {
@@ -215,7 +215,9 @@ export class Painter {
    * @param {number} height
    */
   playhead(frame, height) {
-    const { pen } = this, left = this.xOf(frame), right = this.xOf(frame + 1);
+    const { pen } = this;
+    const left = this.xOf(frame);
+    const right = this.xOf(frame + 1);
     this.ink("ink");
     pen.fillRect(Math.round((left + right) / 2) - 0.5, 0, 2, height);
     pen.globalAlpha = 0.15;

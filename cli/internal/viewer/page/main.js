@@ -1,10 +1,13 @@
 // Hands each of the server's messages to the part of the page that shows it.
 
 import * as actions from "./actions.js";
+import * as cause from "./cause.js";
 import * as controls from "./controls.js";
 import * as corpus from "./corpus.js";
-import { find, get, setText } from "./dom.js";
+import * as dialogs from "./dialogs.js";
+import { get, setText } from "./dom.js";
 import * as marks from "./marks.js";
+import * as panels from "./panels.js";
 import { connect } from "./protocol.js";
 import * as screens from "./screens.js";
 import * as sound from "./sound.js";
@@ -13,75 +16,81 @@ import * as timeline from "./timeline.js";
 import * as transport from "./transport.js";
 import * as variables from "./variables.js";
 
-/** @import {Mark, Message, Opened, Still} from "./protocol.js" */
+/** @import {Cause, Findings, Goodbye, Mark, Message, Opened, Still} from "./protocol.js" */
 
-const NOTICE_MS = 4000, ERROR_MS = 12_000;
 const LOST = "The command does not answer. If it was recording, its terminal says where the play is.";
 
 /** Frames may come faster than the display shows them, so drawing waits for it. */
 let dirty = false;
-let lastRefresh = 0, noticeTimer = 0;
+let lastRefresh = 0;
 
 /** @param {Opened} opened */
 function open(opened) {
-  state.recording = opened.recording;
-  state.still = undefined;
-  document.title = `${opened.target} · vblank`;
-  document.body.className = opened.recording ? "open recording" : "open";
-  setText(get("target"), opened.target);
+  const { showing, recording, canDebug, target } = opened;
+  Object.assign(state, { showing, recording, canDebug, still: undefined });
+  document.title = `${target} · vblank`;
+  document.body.className = recording ? "open recording" : "open";
+  setText(get("target"), target);
   setText(get("path"), opened.path);
+  panels.restore();
   controls.open(opened);
   timeline.open(opened);
   corpus.setCurrent(opened.entry);
   variables.set();
+  cause.show();
 }
 
 /** @param {Still} still */
 function takeStill(still) {
   state.still = still;
   if (still.tones) sound.play(still.tones);
-  if (still.variables) variables.set(still.variables);
+  if (still.variables) variables.set(still.variables, still.departures);
   else if (!still.actual) variables.set();
 }
 
-/** @param {Mark[]} list */
-function takeMarks(list) {
+/**
+ * @param {Mark[]} list
+ * @param {Findings} findings
+ */
+function takeMarks(list, findings) {
   marks.show(list);
-  timeline.setMarks(list);
-  screens.setDiffers(list.some((mark) => mark.kind === "difference"));
+  timeline.setMarks(list, findings);
+  screens.setFindings(findings);
+  // The alarm has a line of its own only where it can sound, and then keeps it, so that the picture holds still.
+  get("alarm").hidden = !list.some(({ kind }) => kind === "violation");
 }
 
-/** @param {{text: string, error: boolean}} notice */
-function showNotice({ text, error }) {
-  Object.assign(get("notice"), { textContent: text, className: error ? "card failed" : "card passed", hidden: false });
-  clearTimeout(noticeTimer);
-  noticeTimer = setTimeout(() => (get("notice").hidden = true), error ? ERROR_MS : NOTICE_MS);
+/** @param {Cause} found */
+function takeCause(found) {
+  cause.show(found);
+  if (state.recording) panels.show("details", true);
 }
 
-/** @param {{text: string, final: boolean}} goodbye */
-function sayGoodbye({ text, final }) {
-  const dialog = find("goodbye-dialog", HTMLDialogElement);
-  if (dialog.open) return;
-  setText(get("goodbye"), text);
-  get("reconnect").hidden = final;
+/** @param {Goodbye} goodbye */
+function sayGoodbye(goodbye) {
   state.status.running = false;
   dirty = true;
-  dialog.showModal();
+  dialogs.sayGoodbye(goodbye);
 }
 
 /** @param {Message} message */
 function receive(message) {
   if (message.corpus) corpus.show(message.corpus);
   if (message.entry) corpus.update(message.entry);
-  if (message.corpus || message.entry) corpus.openFirst();
   if (message.opened) open(message.opened);
-  if (message.status) timeline.setLength((state.status = message.status).frames);
-  if (message.marks) takeMarks(message.marks);
+  if (message.closed) document.body.classList.remove("open");
+  if (message.status) {
+    state.status = message.status;
+    timeline.setLength(message.status.frames);
+  }
+  if (message.marks && message.findings) takeMarks(message.marks, message.findings);
   if (message.still) takeStill(message.still);
   if (message.lanes) timeline.setLanes(message.lanes);
-  if (message.notice) showNotice(message.notice);
+  if (message.cause) takeCause(message.cause);
+  if (message.notice) dialogs.showNotice(message.notice);
+  if (message.question) dialogs.ask(message.question);
   if (message.goodbye) sayGoodbye(message.goodbye);
-  dirty ||= Boolean(message.opened ?? message.status ?? message.still);
+  dirty ||= !message.lanes;
 }
 
 /** @type {Still | undefined} */
@@ -91,11 +100,12 @@ function draw() {
   const { still } = state;
   transport.draw();
   variables.refresh();
+  cause.followViolation();
   controls.showRecorded(transport.isLive() ? undefined : still?.input);
   if (still === drawnStill) return;
   drawnStill = still;
   screens.show(still);
-  timeline.setFrame(still?.frame ?? 0, transport.describeWork());
+  timeline.setFrame(still?.frame ?? 0);
   marks.setFrame(still?.frame ?? 0);
 }
 

@@ -9,10 +9,11 @@ import { send } from "./protocol.js";
 let marks = [];
 let frame = 0;
 
-/** @param {Mark} mark */
-function titleOf({ kind, name }) {
-  return { difference: "first difference", violation: name, recorded: `${name}, as recorded`, note: "note" }[kind];
-}
+/**
+ * @param {number} at a frame
+ * @param {Mark["kind"]} kind
+ */
+export const markAt = (at, kind) => marks.find((mark) => mark.kind === kind && mark.frame === at);
 
 /** @param {Mark[]} next */
 export function show(next) {
@@ -21,7 +22,7 @@ export function show(next) {
   get("marks").replaceChildren(...marks.map((mark) => make("li", {},
     make("button", { className: mark.kind, onclick: () => send("seek", { n: mark.frame }) },
       make("span", { className: "mono faint" }, String(mark.frame)),
-      make("span", {}, make("b", {}, titleOf(mark)), ` ${mark.text}`)))));
+      make("span", {}, make("b", {}, mark.name || mark.kind), ` ${mark.text}`)))));
   setFrame(frame);
 }
 

@@ -1,14 +1,43 @@
 // The server's side of these types is in protocol.go.
 
-/** @typedef {{name: string, channel: number, rest: number}} Sensor */
-/** @typedef {{target: string, path: string, entry: number, recording: boolean, buttons: string[], sensors: Sensor[], adc: number[]}} Opened */
-/** @typedef {{frames: number, indexed: number, running: boolean, speedPercent: number}} Status */
-/** @typedef {{number: number, path: string, status: string, lines: string[]}} Entry */
-/** @typedef {{kind: "difference" | "violation" | "recorded" | "note", frame: number, name: string, text: string}} Mark */
+/** @typedef {{name: string, bit: number, player: number, keys: string[], padButton: number}} ButtonBinding */
+/** @typedef {{name: string, channel: number, rest: number, player: number, keys: string[], vertical: boolean, springs: boolean}} SensorBinding */
+/**
+ * @typedef {object} Opened
+ * @property {number} showing
+ * @property {string} target
+ * @property {string} path
+ * @property {number} entry
+ * @property {boolean} recording
+ * @property {boolean} canDebug
+ * @property {{buttons: ButtonBinding[], sensors: SensorBinding[]}} bindings
+ * @property {number[]} adc
+ */
+/** @typedef {{frames: number, indexed: number, running: boolean, speedPercent: number, powerCycle: boolean}} Status */
+/**
+ * @typedef {object} Entry
+ * @property {number} number
+ * @property {string} path
+ * @property {string} status
+ * @property {string[]} [lines]
+ * @property {string[]} [remarks]
+ * @property {string[]} [knownFailures]
+ * @property {boolean} acceptable
+ * @property {string} [refusal]
+ */
+/** @typedef {{entries: Entry[], caveat: string}} Corpus */
+/** @typedef {{kind: "difference" | "state" | "match" | "violation" | "gone" | "unproven" | "note", frame: number, name: string, text: string}} Mark */
+/** @typedef {{name?: string, x: number, y: number, width: number, height: number}} Rectangle */
+/** @typedef {{differences: {from: number, to: number}[] | null, region: Rectangle | null, ignored: Rectangle[] | null}} Findings */
+/** @typedef {{title: string, text: string, frame: number | null, stack: string[] | null}} Cause */
+/** @typedef {{n?: number, text?: string, input?: Input, frames?: number, columns?: number, showing?: number}} Details */
+/** @typedef {{title: string, lines: string[], yes: string, command: Details & {do: string}}} Question */
+/** @typedef {{text: string, error: boolean}} Notice */
+/** @typedef {{text: string, final: boolean}} Goodbye */
 /** @typedef {{buttons: number, adc: number[]}} Input */
 /** @typedef {{width: number, height: number, bits: string | null, sound: string}} Output */
 /** @typedef {{name: string, value: string, was?: string}} Variable */
-/** @typedef {{hz: number[], seconds: number}} Tone */
+/** @typedef {{hz: number[], seconds: number, samples?: string}} Tone */
 /**
  * @typedef {object} Still
  * @property {number} frame
@@ -16,9 +45,11 @@
  * @property {Input} input
  * @property {Output | null} actual null until the frame is indexed
  * @property {Output | null} expected
+ * @property {string} [grey] a level for each pixel, if the picture flickers to make grey
  * @property {{cycles: number, budgetCycles: number, basis: string}} work
  * @property {{name: string, message: string}[] | null} violations
  * @property {Variable[] | null} variables null if they were not read this time
+ * @property {Variable[]} [departures] those that are not as recorded
  * @property {Tone[] | null} tones
  */
 /**
@@ -26,7 +57,7 @@
  * @property {number} first
  * @property {number} frames
  * @property {number} columns
- * @property {{buttons: number, powerCycle: boolean}} used
+ * @property {boolean} hasPowerCycle
  * @property {number[]} buttons
  * @property {{channel: number, low: number[], high: number[]}[]} channels
  * @property {number[]} events
@@ -35,23 +66,29 @@
  */
 /**
  * @typedef {object} Message
- * @property {Entry[]} [corpus]
+ * @property {Corpus} [corpus]
  * @property {Entry} [entry]
  * @property {Opened} [opened]
+ * @property {boolean} [closed]
  * @property {Status} [status]
  * @property {Mark[]} [marks]
+ * @property {Findings} [findings]
+ * @property {Cause} [cause]
+ * @property {Question} [question]
  * @property {Still} [still]
  * @property {Lanes} [lanes]
- * @property {{text: string, error: boolean}} [notice]
- * @property {{text: string, final: boolean}} [goodbye]
+ * @property {Notice} [notice]
+ * @property {Goodbye} [goodbye]
  */
 
 export const CHANNELS = 8;
 export const MAX_SAMPLE = 1023;
 export const FLOATING = 0xffff;
+export const SAMPLE_RATE_HZ = 44_100;
 
 /** The bits of a column's events. */
-export const DIFFERS = 1, VIOLATES = 2, LOSES_POWER = 4;
+export const VIOLATES = 1;
+export const LOSES_POWER = 2;
 
 /** @type {WebSocket | undefined} */
 let socket;
@@ -68,7 +105,7 @@ export function connect(receive, closed) {
 
 /**
  * @param {string} what
- * @param {{n?: number, text?: string, input?: Input, frames?: number, columns?: number}} [details]
+ * @param {Details} [details]
  */
 export function send(what, details) {
   if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ do: what, ...details }));

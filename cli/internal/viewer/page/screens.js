@@ -1,29 +1,33 @@
 // The pictures: expected, actual and their difference.
 
-import { find, get, penOf, setText } from "./dom.js";
+import { find, get, make, penOf, resize, setText } from "./dom.js";
 
-/** @import {Output, Still} from "./protocol.js" */
+/** @import {Findings, Output, Rectangle, Still} from "./protocol.js" */
 /** @typedef {{width: number, height: number, lit: (x: number, y: number) => number}} Picture */
 
 /** The panels that each mode shows. */
 const MODES = { actual: ["actual"], expected: ["expected"], side: ["expected", "actual", "overlay"], overlay: ["overlay"] };
 /** @typedef {keyof typeof MODES} Mode */
 
-// Colours as little-endian RGBA. An overlay's are indexed by expected + 2 × actual.
-const PLAIN = [0xff000000, 0xffffffff];
+// Colours are little-endian RGBA. An overlay's are indexed by expected + 2 × actual.
 const OVERLAID = [0xff000000, 0xff1a8cff, 0xffffbb33, 0xff505050];
+const grey = (/** @type {number} */ level) => 0xff000000 + level * 0x010101;
 
-// What viewer.css puts round a canvas, in CSS pixels.
-const BEZEL = 14, GAP = 10, CAPTION = 24;
+// What the style sheets put round a canvas, in CSS pixels.
+const BEZEL = 14;
+const GAP = 8;
+const CAPTION = 24;
 /** The ring keeps this many of the picture's pixels clear, so that a single one can be seen. */
 const RING_GAP = 4;
 
 const stage = get("stage");
+const unscaled = document.createElement("canvas");
 /** @type {Still | undefined} */
 let still;
 /** @type {Mode | undefined} the user's choice */
 let chosen;
-let differs = false;
+/** @type {Findings | undefined} */
+let findings;
 /** The last size that a picture had, which a frame without signal keeps. */
 let size = { width: 128, height: 96 };
 
@@ -39,16 +43,18 @@ export function choose(mode) {
   draw();
 }
 
-/** @param {boolean} anyDifference whether the recording has one, which makes comparing the default */
-export function setDiffers(anyDifference) {
-  differs = anyDifference;
+/** @param {Findings} next */
+export function setFindings(next) {
+  findings = next;
   draw();
 }
 
 /** @returns {Mode} */
 function currentMode() {
   if (!still?.expected) return "actual";
-  return chosen ?? (differs ? "side" : still.actual ? "actual" : "expected");
+  if (chosen) return chosen;
+  if (findings?.differences) return "side";
+  return still.actual ? "actual" : "expected";
 }
 
 function draw() {
@@ -58,20 +64,32 @@ function draw() {
   get("modes").hidden = !still?.expected;
   if (!still) return;
 
-  const expected = decode(still.expected), actual = decode(still.actual);
+  const expected = decode(still.expected);
+  const actual = decode(still.actual);
   if (expected.width || actual.width) {
     size = { width: Math.max(expected.width, actual.width), height: Math.max(expected.height, actual.height) };
   }
-  const scale = fit(MODES[mode].length);
+  const scale = arrange(MODES[mode].length);
   const waiting = still.actual ? "" : "indexing…";
+  // Grey is for watching. Beside a golden frame, the picture is as it was compared.
+  const levels = mode === "actual" && still.grey ? atob(still.grey) : "";
+  const actualAt = levels ? blended(levels, actual.width) : plain(actual);
   for (const panel of MODES[mode]) {
-    if (panel === "expected") paint(panel, scale, PLAIN, expected.lit, expected.width ? "" : "no signal");
-    if (panel === "actual") paint(panel, scale, PLAIN, actual.lit, actual.width ? "" : waiting || "no signal");
+    if (panel === "expected") paint(panel, scale, plain(expected), expected.width ? "" : "no signal");
+    if (panel === "actual") paint(panel, scale, actualAt, actual.width ? "" : waiting || "no signal");
     if (panel === "overlay") paintOverlay(expected, still.actual ? actual : expected, scale, waiting);
   }
   setText(get("expected-about"), describe(still.expected));
-  setText(get("actual-about"), describe(still.actual));
+  setText(get("actual-about"), describe(still.actual) + (levels ? " · grey blended" : ""));
 }
+
+/** @typedef {(x: number, y: number) => number} Colouring */
+
+/** @type {(picture: Picture) => Colouring} */
+const plain = (picture) => (x, y) => grey(255 * picture.lit(x, y));
+
+/** @type {(levels: string, width: number) => Colouring} */
+const blended = (levels, width) => (x, y) => grey(x < width ? levels.charCodeAt(y * width + x) || 0 : 0);
 
 /** @param {Output | null} output */
 const describe = (output) => (output ? `${output.width}×${output.height} · ${output.sound}` : "");
@@ -82,42 +100,68 @@ const describe = (output) => (output ? `${output.width}×${output.height} · ${o
  */
 function decode(output) {
   const { width, height } = output ?? { width: 0, height: 0 };
-  const bytes = atob(output?.bits ?? ""), stride = (width + 7) >> 3;
+  const bytes = atob(output?.bits ?? "");
+  const stride = (width + 7) >> 3;
   return { width, height, lit: (x, y) => (x < width && y < height ? (bytes.charCodeAt(y * stride + (x >> 3)) >> (7 - (x & 7))) & 1 : 0) };
 }
 
 /**
- * Returns the CSS pixels to a picture's pixel: a whole number of the display's, so that
- * all are alike, unless that would leave the picture tiny.
+ * Puts the panels in as many columns as makes them largest, and returns the CSS
+ * pixels to a picture's pixel. Sooner than go below one, the stage scrolls.
  * @param {number} panels
  */
-function fit(panels) {
-  const across = ((stage.clientWidth - GAP * (panels - 1)) / panels - BEZEL) / size.width;
-  const down = (stage.clientHeight - BEZEL - CAPTION) / size.height;
-  const displayPixels = Math.max(Math.min(across, down), 0.1) * devicePixelRatio;
-  return (displayPixels < 2 ? displayPixels : Math.floor(displayPixels)) / devicePixelRatio;
+function arrange(panels) {
+  const caption = document.body.classList.contains("recording") ? 0 : CAPTION;
+  // A narrow page takes this for the stage's height: that of one panel, or two rows of two.
+  const narrowRows = Math.min(panels, 2);
+  const narrowHeight = ((stage.offsetWidth - narrowRows * BEZEL) * size.height) / size.width + narrowRows * (BEZEL + caption);
+  stage.style.setProperty("--narrow-height", `${Math.round(narrowHeight)}px`);
+  const layouts = [3, 2, 1].filter((columns) => columns <= panels).map((columns) => {
+    const rows = Math.ceil(panels / columns);
+    const across = ((stage.offsetWidth - GAP * (columns - 1)) / columns - BEZEL) / size.width;
+    const down = ((stage.offsetHeight - GAP * (rows - 1)) / rows - BEZEL - caption) / size.height;
+    return { columns, scale: Math.min(across, down) };
+  });
+  const best = layouts.reduce((a, b) => (b.scale > a.scale ? b : a));
+  stage.style.gridTemplateColumns = `repeat(${best.columns}, auto)`;
+  return Math.max(best.scale, 1);
 }
 
 /**
+ * Each pixel is drawn as a whole number of the display's, and the browser smooths
+ * away the rest of the scale. So the picture fills its room, and its pixels look alike.
  * @param {string} panel
  * @param {number} scale
- * @param {number[]} colours
- * @param {(x: number, y: number) => number} colourAt
+ * @param {Colouring} colourAt
  * @param {string} excuse why there is no picture, if there is none
  */
-function paint(panel, scale, colours, colourAt, excuse) {
-  const canvas = find(panel, HTMLCanvasElement), { width, height } = size;
-  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, size);
-  Object.assign(canvas.style, { width: `${width * scale}px`, height: `${height * scale}px` });
+function paint(panel, scale, colourAt, excuse) {
+  const { width, height } = size;
+  const image = new ImageData(width, height);
+  const pixels = new Uint32Array(image.data.buffer);
+  for (let y = 0; y < height; y++) {
+    for (let x = 0; x < width; x++) pixels[y * width + x] = colourAt(x, y);
+  }
+  resize(unscaled, width, height);
+  penOf(unscaled).putImageData(image, 0, 0);
+
+  const canvas = find(panel, HTMLCanvasElement);
+  const wholeScale = Math.ceil(scale * devicePixelRatio);
+  resize(canvas, width * wholeScale, height * wholeScale);
+  const pen = penOf(canvas);
+  pen.imageSmoothingEnabled = false;
+  pen.drawImage(unscaled, 0, 0, canvas.width, canvas.height);
+  Object.assign(canvas.style, { width: `${Math.floor(width * scale)}px`, height: `${Math.floor(height * scale)}px` });
   if (excuse) canvas.parentElement?.setAttribute("data-empty", excuse);
   else canvas.parentElement?.removeAttribute("data-empty");
-
-  const image = new ImageData(width, height), pixels = new Uint32Array(image.data.buffer);
-  for (let y = 0; y < height; y++) {
-    for (let x = 0; x < width; x++) pixels[y * width + x] = colours[colourAt(x, y)];
-  }
-  penOf(canvas).putImageData(image, 0, 0);
 }
+
+/**
+ * @param {Rectangle} area
+ * @param {number} x
+ * @param {number} y
+ */
+const contains = (area, x, y) => area.x <= x && x < area.x + area.width && area.y <= y && y < area.y + area.height;
 
 /**
  * @param {Picture} expected
@@ -126,22 +170,42 @@ function paint(panel, scale, colours, colourAt, excuse) {
  * @param {string} excuse
  */
 function paintOverlay(expected, actual, scale, excuse) {
-  let count = 0, left = Infinity, top = Infinity, right = 0, bottom = 0;
-  paint("overlay", scale, OVERLAID, (x, y) => {
-    const wanted = expected.lit(x, y), got = actual.lit(x, y);
+  const ignored = findings?.ignored ?? [];
+  const changes = { count: 0, missing: 0, left: Infinity, top: Infinity, right: 0, bottom: 0 };
+  paint("overlay", scale, (x, y) => {
+    const got = actual.lit(x, y);
+    const wanted = ignored.some((area) => contains(area, x, y)) ? got : expected.lit(x, y);
     if (wanted !== got) {
-      count++;
-      [left, top, right, bottom] = [Math.min(left, x), Math.min(top, y), Math.max(right, x + 1), y + 1];
+      changes.count++;
+      changes.missing += wanted;
+      changes.left = Math.min(changes.left, x);
+      changes.top = Math.min(changes.top, y);
+      changes.right = Math.max(changes.right, x + 1);
+      changes.bottom = y + 1;
     }
-    return wanted + 2 * got;
+    return OVERLAID[wanted + 2 * got];
   }, excuse);
-  setText(get("overlay-about"), excuse ? "" : `${count} px`);
+  setText(get("missing"), `${changes.missing} missing`);
+  setText(get("extra"), `${changes.count - changes.missing} extra`);
 
-  const ring = get("ring");
-  // Round half the picture, it would point at nothing.
-  ring.hidden = count === 0 || 2 * (right - left) * (bottom - top) > size.width * size.height;
-  const margins = [top, size.width - right, size.height - bottom, left];
-  if (count) ring.style.inset = margins.map((pixels) => `${Math.max(pixels - RING_GAP, 0) * scale}px`).join(" ");
+  const outlines = ignored.map((area) => outline("ignored", area, 0, `${area.name} is ignored`, area.name));
+  if (findings?.region) outlines.push(outline("region", findings.region, 0, "All differences lie in here"));
+  const here = { x: changes.left, y: changes.top, width: changes.right - changes.left, height: changes.bottom - changes.top };
+  // Round half the picture, a ring would point at nothing.
+  if (changes.count > 0 && 2 * here.width * here.height <= size.width * size.height) outlines.push(outline("ring", here, RING_GAP));
+  get("outlines").replaceChildren(...outlines);
 }
 
-new ResizeObserver(draw).observe(stage);
+/**
+ * @param {string} className
+ * @param {Rectangle} area
+ * @param {number} margin in the picture's pixels
+ */
+function outline(className, { x, y, width, height }, margin, title = "", text = "") {
+  const element = make("div", { className, title }, text);
+  const insets = [y, size.width - x - width, size.height - y - height, x];
+  element.style.inset = insets.map((pixels, side) => `${(100 * Math.max(pixels - margin, 0)) / (side % 2 ? size.width : size.height)}%`).join(" ");
+  return element;
+}
+
+new ResizeObserver(draw).observe(stage, { box: "border-box" });

@@ -1,10 +1,11 @@
 import { clamp, make, setText } from "./dom.js";
 import { FLOATING, MAX_SAMPLE } from "./protocol.js";
 
-/** @import {SensorBinding} from "./bindings.js" */
+/** @import {SensorBinding} from "./protocol.js" */
 
 /** How long a held key takes to cross the whole range. A tilt must answer at once; a position needs aim. */
-const TILT_SECONDS = 0.4, SWEEP_SECONDS = 1.4;
+const TILT_SECONDS = 0.4;
+const SWEEP_SECONDS = 1.4;
 const DEAD_ZONE = 0.12;
 
 /** An analogue input and its slider. */
@@ -19,8 +20,8 @@ export class SensorControl {
     this.binding = binding;
     this.gripped = false;
     this.steered = false;
-    this.springs = make("input", { type: "checkbox", checked: binding.name.startsWith("tilt") });
-    this.value = this.springs.checked ? binding.rest : sample;
+    this.springs = make("input", { type: "checkbox", checked: binding.springs });
+    this.value = sample;
     this.slider = make("input", { type: "range", max: String(MAX_SAMPLE), ariaLabel: binding.name });
     this.readout = make("output", { className: "mono faint", ariaLive: "off" });
     this.element = make("div", { className: "sensor" }, binding.name, keys, this.slider, this.readout,
@@ -54,12 +55,13 @@ export class SensorControl {
    * @param {number} seconds since the last call
    */
   steer(push, stick, seconds) {
-    const leaning = Math.abs(stick) > DEAD_ZONE, steered = push !== 0 || leaning;
+    const leaning = Math.abs(stick) > DEAD_ZONE;
+    const steered = push !== 0 || leaning;
     if (this.steered && !steered && !this.gripped) this.release();
     this.steered = steered;
     if (!steered) return;
 
-    const rest = this.binding.rest === FLOATING ? MAX_SAMPLE / 2 : this.binding.rest;
+    const { rest } = this.binding;
     let from = this.value === FLOATING ? rest : this.value;
     if (!this.springs.checked) {
       this.value = from + ((push || stick) * MAX_SAMPLE * seconds) / SWEEP_SECONDS;

@@ -3,8 +3,12 @@
 /** What the server last said. Only main.js changes it. */
 export const state = {
   recording: false,
+  /** Tells the server which frames a verdict of the user's is about. */
+  showing: 0,
+  /** Whether the target can say what last wrote a variable. */
+  canDebug: false,
   /** @type {Status} */
-  status: { frames: 0, indexed: 0, running: false, speedPercent: 100 },
+  status: { frames: 0, indexed: 0, running: false, speedPercent: 100, powerCycle: false },
   /** @type {Still | undefined} */
   still: undefined,
 };

@@ -1,27 +1,34 @@
 // Chooses the stretch of frames that the timeline shows, and fetches its lanes.
 
-import { clamp, find, onDrag } from "./dom.js";
-import { GUTTER, Painter } from "./lanes.js";
+import { clamp, find, get, onDrag, setText } from "./dom.js";
+import { GUTTER, Painter, sharesOf } from "./lanes.js";
 import { send } from "./protocol.js";
 
-/** @import {Lanes, Mark, Opened} from "./protocol.js" */
+/** @import {Findings, Lanes, Mark, Opened} from "./protocol.js" */
 
 const MIN_FRAMES = 16;
 /** A new recording starts with this much room, and scrolls once it is full. */
 const LIVE_FRAMES = 1200;
 const FETCH_EVERY_MS = 80;
 
-const canvas = find("timeline", HTMLCanvasElement), painter = new Painter(canvas);
+const canvas = find("timeline", HTMLCanvasElement);
+const painter = new Painter(canvas);
 /** @type {Opened | undefined} */
 let opened;
 /** @type {Lanes | undefined} */
 let lanes;
 /** @type {Mark[]} */
 let marks = [];
-let frame = 0, length = 0, work = "";
+/** @type {Findings["differences"]} */
+let differences = null;
+let frame = 0;
+let length = 0;
 /** The stretch on show. Infinity is the whole tape. */
-let first = 0, span = Infinity;
-let outdated = false, dirty = false, fetchedAt = 0;
+let first = 0;
+let span = Infinity;
+let outdated = false;
+let dirty = false;
+let fetchedAt = 0;
 
 const widest = () => Math.max(length, opened?.recording ? LIVE_FRAMES : MIN_FRAMES);
 const shownFrames = () => Math.round(Math.min(span, widest()));
@@ -41,20 +48,20 @@ export function setLength(frames) {
   scrollTo(first);
 }
 
-/**
- * @param {number} next
- * @param {string} itsWork in words
- */
-export function setFrame(next, itsWork) {
+/** @param {number} next */
+export function setFrame(next) {
   frame = next;
-  canvas.ariaDescription = work = itsWork;
   dirty = true;
   const frames = shownFrames();
   if (frame < first || frame >= first + frames) scrollTo(frame - frames / 4);
 }
 
-/** @param {Mark[]} next */
-export function setMarks(next) {
+/**
+ * @param {Mark[]} next
+ * @param {Findings} findings
+ */
+export function setMarks(next, findings) {
+  differences = findings.differences;
   marks = next;
   dirty = true;
 }
@@ -62,6 +69,8 @@ export function setMarks(next) {
 /** @param {Lanes} next */
 export function setLanes(next) {
   lanes = next;
+  const peakPercent = Math.round(100 * Math.max(...sharesOf(lanes)));
+  setText(get("peak"), lanes.budgetCycles.some(Boolean) ? `peak here: ${peakPercent}% of the budget (dashed)` : "");
   dirty = true;
 }
 
@@ -88,14 +97,14 @@ export function zoom(factor, anchor) {
  * @param {number} now in milliseconds
  */
 export function refresh(now) {
-  if (!opened) return;
+  if (!opened || canvas.clientWidth === 0) return;
   const frames = shownFrames();
   if (outdated && now - fetchedAt >= FETCH_EVERY_MS) {
     send("lanes", { n: first, frames, columns: canvas.clientWidth - GUTTER });
     outdated = false;
     fetchedAt = now;
   }
-  if (dirty && lanes) painter.draw({ opened, lanes, marks, frame, work, first, frames });
+  if (dirty && lanes) painter.draw({ opened, lanes, marks, differences, frame, first, frames });
   dirty = false;
 }
 

@@ -1,34 +1,19 @@
-// The machine's state, with what the frame changed.
+// The machine's state. What is not as recorded and what the frame changed come first.
 
+import { askForLastWrite } from "./cause.js";
 import { find, get, make, setText } from "./dom.js";
+import { state } from "./state.js";
 
 /** @import {Variable} from "./protocol.js" */
 
 const SHORT_LIST = 4;
 
-const table = get("variables"), filter = find("filter", HTMLInputElement), changedOnly = find("changed-only", HTMLInputElement);
+const filter = find("filter", HTMLInputElement);
 /** @type {Variable[] | undefined} */
 let variables;
+/** @type {Variable[]} each with its recorded value as was */
+let departures = [];
 let dirty = false;
-/** @type {ReturnType<typeof addRow>[]} */
-const rows = [];
-
-function addRow() {
-  const name = make("th", { scope: "row" }), was = make("del", {}), value = make("span", {});
-  const row = make("tr", {}, name, make("td", {}, was, value));
-  table.append(row);
-  return { row, name, was, value };
-}
-
-/** @param {Variable[]} [next] nothing while they are not known */
-export function set(next) {
-  variables = next;
-  dirty = true;
-}
-
-export function refresh() {
-  if (dirty) draw();
-}
 
 /**
  * Of a long list that changed, returns only the elements that did.
@@ -40,24 +25,76 @@ function changedElements({ value, was = "" }) {
   return after.flatMap((element, i) => (element === before[i] ? [] : `[${i}]\u00a0${before[i]}\u00a0→\u00a0${element}`)).join(", ");
 }
 
-// Rows are reused, so that the list keeps its place as frames go by.
+class Row {
+  name = make("button", { onclick: () => askForLastWrite(this.name.textContent) });
+  was = make("del", {});
+  value = make("span", {});
+  element = make("tr", {}, make("th", { scope: "row" }, this.name), make("td", {}, this.was, this.value));
+
+  /** @param {Variable} variable */
+  show(variable) {
+    const elements = changedElements(variable);
+    this.element.classList.toggle("moved", variable.was !== undefined);
+    setText(this.name, variable.name);
+    setText(this.was, elements ? "" : (variable.was ?? ""));
+    setText(this.value, elements ?? variable.value);
+    this.value.title = variable.value;
+    this.name.disabled = !state.canDebug;
+    this.name.title = state.canDebug ? "What last wrote this?" : "";
+  }
+}
+
+/** Rows are reused, so that a list keeps its place as frames go by. */
+class Table {
+  /** @type {Row[]} */
+  rows = [];
+
+  /** @param {string} id */
+  constructor(id) {
+    this.element = get(id);
+  }
+
+  /** @param {Variable[]} list */
+  show(list) {
+    this.element.hidden = list.length === 0;
+    for (const row of this.rows.splice(list.length)) row.element.remove();
+    while (this.rows.length < list.length) {
+      const row = new Row();
+      this.rows.push(row);
+      this.element.append(row.element);
+    }
+    list.forEach((variable, i) => this.rows[i].show(variable));
+  }
+}
+
+const tables = { departed: new Table("departed"), changed: new Table("changed"), all: new Table("variables") };
+
+/**
+ * @param {Variable[]} [next] nothing while they are not known
+ * @param {Variable[]} [nextDepartures]
+ */
+export function set(next, nextDepartures = []) {
+  variables = next;
+  departures = nextDepartures;
+  dirty = true;
+}
+
+export function refresh() {
+  if (dirty) draw();
+}
+
 function draw() {
   dirty = false;
   get("no-variables").hidden = variables?.length !== 0;
   const wanted = filter.value.trim().toLowerCase();
-  const shown = (variables ?? []).filter(({ name, was }) => name.toLowerCase().includes(wanted) && (was !== undefined || !changedOnly.checked));
-  table.classList.toggle("filtered", wanted !== "");
-  for (const { row } of rows.splice(shown.length)) row.remove();
-  for (const [i, variable] of shown.entries()) {
-    const { row, name, was, value } = (rows[i] ??= addRow());
-    row.classList.toggle("moved", variable.was !== undefined);
-    setText(name, variable.name);
-    const elements = changedElements(variable);
-    setText(was, elements ? "" : (variable.was ?? ""));
-    setText(value, elements ?? variable.value);
-    value.title = variable.value;
-  }
+  const isWanted = (/** @type {Variable} */ { name }) => name.toLowerCase().includes(wanted);
+  const shown = (variables ?? []).filter(isWanted);
+  // While frames go by, the lists on top would make the rest jump.
+  const isStill = !state.status.running;
+  tables.departed.show(isStill ? departures.filter(isWanted) : []);
+  tables.changed.show(isStill ? shown.filter(({ was }) => was !== undefined) : []);
+  tables.all.show(shown);
+  tables.all.element.classList.toggle("filtered", wanted !== "");
 }
 
 filter.addEventListener("input", draw);
-changedOnly.addEventListener("change", draw);

@@ -42,19 +42,20 @@ func benchmarkSeek(b *testing.B, open core.Opener, setup core.Setup) {
 	})
 	require.NoError(b, err)
 
-	tape, start := load(b, path, open), time.Now()
-	require.NoError(b, tape.Index(math.MaxInt64))
+	tape := load(b, path, open)
+	start := time.Now()
+	tape.Index(math.MaxInt64)
 	indexing := time.Since(start)
 
 	random := rand.New(rand.NewPCG(1, 2))
 	var seeks []time.Duration
 	for b.Loop() {
 		start := time.Now()
-		_, err := tape.View(random.IntN(hourFrames), true)
+		_, err := tape.View(random.IntN(hourFrames), Wants{Variables: true})
 		seeks = append(seeks, time.Since(start))
 		require.NoError(b, err)
 	}
 	b.ReportMetric(slices.Max(seeks).Seconds()*1000, "worst-ms")
 	b.ReportMetric(indexing.Seconds(), "index-s")
-	b.ReportMetric(float64(tape.checkpoints.bytes)/1e6, "snapshots-MB")
+	b.ReportMetric(float64(tape.trail.Bytes())/1e6, "snapshots-MB")
 }

@@ -8,8 +8,7 @@ const maxColumns = 4096
 type events uint16
 
 const (
-	differs events = 1 << iota
-	violates
+	violates events = 1 << iota
 	losesPower
 )
 
@@ -17,10 +16,11 @@ const (
 // frames. A column keeps the extremes, so that no single frame goes unseen. The
 // lists stop short where the tape does, and those from the index where that does.
 type Lanes struct {
-	First   int  `json:"first"`
-	Frames  int  `json:"frames"`
-	Columns int  `json:"columns"`
-	Used    Used `json:"used"`
+	First   int `json:"first"`
+	Frames  int `json:"frames"`
+	Columns int `json:"columns"`
+	// HasPowerCycle says that there is one anywhere on the tape, so that it deserves a lane.
+	HasPowerCycle bool `json:"hasPowerCycle"`
 
 	Buttons  []core.Buttons `json:"buttons"`
 	Channels []ChannelLane  `json:"channels"`
@@ -28,12 +28,6 @@ type Lanes struct {
 	// WorkCycles and BudgetCycles are of the frame that is nearest to its budget, or furthest over.
 	WorkCycles   []int32 `json:"workCycles"`
 	BudgetCycles []int32 `json:"budgetCycles"`
-}
-
-// Used is the input that occurs anywhere on a tape, and so deserves a lane.
-type Used struct {
-	Buttons    core.Buttons `json:"buttons"`
-	PowerCycle bool         `json:"powerCycle"`
 }
 
 // ChannelLane holds the least and greatest samples of a channel. Where it only
@@ -48,7 +42,7 @@ type ChannelLane struct {
 func (t *Tape) Lanes(first, frames, columns int) *Lanes {
 	frames = max(frames, 1)
 	l := &Lanes{
-		First: min(max(first, 0), t.frames), Frames: frames, Columns: max(min(columns, frames, maxColumns), 1), Used: t.used,
+		First: min(max(first, 0), t.frames), Frames: frames, Columns: max(min(columns, frames, maxColumns), 1), HasPowerCycle: t.hasPowerCycle,
 		Buttons: []core.Buttons{}, Channels: []ChannelLane{}, Events: []events{}, WorkCycles: []int32{}, BudgetCycles: []int32{},
 	}
 	for channel, driven := range t.driven {
@@ -61,7 +55,7 @@ func (t *Tape) Lanes(first, frames, columns int) *Lanes {
 	}
 	for column := 0; column < l.Columns && edge(column) < t.frames; column++ {
 		from, to := edge(column), edge(column+1)
-		l.addInput(t.passages[t.passageAt(from) : t.passageAt(to-1)+1])
+		l.addInput(t.changesUpTo(to - 1)[len(t.changesUpTo(from))-1:])
 		if from < t.Indexed() {
 			l.addMeasures(t.measures[from:min(to, t.Indexed())])
 		}
@@ -69,19 +63,22 @@ func (t *Tape) Lanes(first, frames, columns int) *Lanes {
 	return l
 }
 
-func (l *Lanes) addInput(passages []passage) {
+func (l *Lanes) addInput(changes []inputChange) {
 	var held core.Buttons
 	var happened events
-	for _, p := range passages {
-		if held |= p.input.Buttons; p.input.PowerCycle {
+	for _, change := range changes {
+		held |= change.input.Buttons
+		if change.input.PowerCycle {
 			happened = losesPower
 		}
 	}
-	l.Buttons, l.Events = append(l.Buttons, held), append(l.Events, happened)
+	l.Buttons = append(l.Buttons, held)
+	l.Events = append(l.Events, happened)
 	for i := range l.Channels {
-		lane, low, high := &l.Channels[i], core.MaxSample, 0
-		for _, p := range passages {
-			if sample := int(p.input.ADC[lane.Channel]); sample != core.Floating {
+		lane := &l.Channels[i]
+		low, high := core.MaxSample, 0
+		for _, change := range changes {
+			if sample := int(change.input.ADC[lane.Channel]); sample != core.Floating {
 				low, high = min(low, sample), max(high, sample)
 			}
 		}
@@ -97,5 +94,6 @@ func (l *Lanes) addMeasures(measures []measure) {
 			worst = m
 		}
 	}
-	l.WorkCycles, l.BudgetCycles = append(l.WorkCycles, worst.workCycles), append(l.BudgetCycles, worst.budgetCycles)
+	l.WorkCycles = append(l.WorkCycles, worst.workCycles)
+	l.BudgetCycles = append(l.BudgetCycles, worst.budgetCycles)
 }

@@ -2,12 +2,10 @@ package tape
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/vblank/vblank/core"
-	"github.com/vblank/vblank/golden"
+	"github.com/vblank/vblank/replay"
 )
 
 // maxMarksOfInvariant keeps one that fails again and again from burying the other marks.
@@ -17,7 +15,7 @@ const maxMarksOfInvariant = 20
 type Mark struct {
 	Kind  Kind `json:"kind"`
 	Frame int  `json:"frame"`
-	// Name is the invariant, if the mark is about one.
+	// Name is what the mark is about, such as an invariant. A note has none.
 	Name string `json:"name"`
 	Text string `json:"text"`
 }
@@ -25,27 +23,24 @@ type Mark struct {
 // Kind says what a mark stands for.
 type Kind string
 
-// The kinds of mark.
+// The kinds of mark that a tape finds for itself.
 const (
-	Difference Kind = "difference" // the first frame that departs from the golden track
-	Violation  Kind = "violation"  // an invariant starts to fail
-	Recorded   Kind = "recorded"   // a violation that the file holds, and the replay has not given at that frame
-	Note       Kind = "note"
+	Violation Kind = "violation" // an invariant starts to fail
+	Note      Kind = "note"
 )
 
 type marks struct {
 	list     []Mark
 	revision int
 	failures map[string]failures
-	differed bool
 }
 
 // failures is the history of one invariant.
 type failures struct{ marked, lastFrame int }
 
-// Marks returns the marks in the order of their frames.
-func (t *Tape) Marks() []Mark {
-	list := append([]Mark{}, t.marks.list...)
+// Marks returns the tape's marks and any others, in the order of their frames.
+func (t *Tape) Marks(others ...Mark) []Mark {
+	list := append(append([]Mark{}, others...), t.marks.list...)
 	slices.SortStableFunc(list, func(a, b Mark) int { return cmp.Compare(a.Frame, b.Frame) })
 	return list
 }
@@ -53,14 +48,15 @@ func (t *Tape) Marks() []Mark {
 // MarksRevision rises whenever the marks change.
 func (t *Tape) MarksRevision() int { return t.marks.revision }
 
-// FirstTrouble returns the first indexed frame that differs or violates an invariant.
-func (t *Tape) FirstTrouble() (frame int, found bool) {
-	for _, mark := range t.marks.list { // indexing adds these kinds in order
-		if mark.Kind == Difference || mark.Kind == Violation {
-			return mark.Frame, true
+// Notes returns the notes on the frames from first up to end, which is left out.
+func (t *Tape) Notes(first, end int) []replay.Note {
+	var notes []replay.Note
+	for _, mark := range t.Marks() {
+		if mark.Kind == Note && first <= mark.Frame && mark.Frame < end {
+			notes = append(notes, replay.Note{Frame: mark.Frame, Text: mark.Text})
 		}
 	}
-	return 0, false
+	return notes
 }
 
 func (m *marks) add(mark Mark) {
@@ -68,32 +64,33 @@ func (m *marks) add(mark Mark) {
 	m.revision++
 }
 
-func (m *marks) drop(unwanted func(Mark) bool) {
-	m.list = slices.DeleteFunc(m.list, unwanted)
-	m.revision++
-}
-
-func (m *marks) difference(frame int, expected, actual *core.Frame) {
-	if !m.differed {
-		text := golden.Diff(frame, expected, actual).String()
-		m.add(Mark{Kind: Difference, Frame: frame, Text: strings.TrimPrefix(text, fmt.Sprintf("frame %d differs: ", frame))})
-		m.differed = true
+// setNote adds a note, or replaces the frame's first one. Without text it deletes that.
+func (m *marks) setNote(frame int, text string) {
+	old := slices.IndexFunc(m.list, func(mark Mark) bool { return mark.Kind == Note && mark.Frame == frame })
+	switch {
+	case old >= 0 && text == "":
+		m.list = slices.Delete(m.list, old, old+1)
+	case old >= 0:
+		m.list[old].Text = text
+	case text != "":
+		m.list = append(m.list, Mark{Kind: Note, Frame: frame, Text: text})
 	}
+	m.revision++
 }
 
 func (m *marks) violation(frame int, v core.Violation) {
 	past := m.failures[v.Name]
 	if past.marked == 0 || past.lastFrame < frame-1 && past.marked < maxMarksOfInvariant {
-		m.drop(func(old Mark) bool { return old.Kind == Recorded && old.Name == v.Name && old.Frame == frame })
 		m.add(Mark{Kind: Violation, Frame: frame, Name: v.Name, Text: v.Message})
 		past.marked++
 	}
 	m.failures[v.Name] = failures{past.marked, frame}
 }
 
-// truncate keeps what the tape itself gave in its first frames, and the notes on them.
+// truncate keeps the marks of the first frames.
 func (m *marks) truncate(frames int) {
-	m.drop(func(mark Mark) bool { return mark.Frame >= frames || mark.Kind == Difference || mark.Kind == Recorded })
+	m.list = slices.DeleteFunc(m.list, func(mark Mark) bool { return mark.Frame >= frames })
+	m.revision++
 	clear(m.failures)
 	for _, mark := range m.list {
 		if mark.Kind == Violation {

@@ -3,11 +3,9 @@ package tape
 import (
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 
 	"github.com/vblank/vblank/core"
-	"github.com/vblank/vblank/internal/atomicfile"
 	"github.com/vblank/vblank/replay"
 )
 
@@ -23,10 +21,7 @@ type Saved struct {
 // Recording reports whether the tape is being written to a file.
 func (t *Tape) Recording() bool { return t.writer != nil }
 
-// Path returns where a tape that is recording will be saved.
-func (t *Tape) Path() string { return t.path }
-
-// JournalPath returns where a tape that is recording is kept until then.
+// JournalPath returns where a tape that is recording is kept until it is saved.
 func (t *Tape) JournalPath() string { return t.writer.JournalPath() }
 
 // Record starts a new recording at path with the tape's first frames, which
@@ -36,47 +31,31 @@ func (t *Tape) Record(path string, frames int) error {
 	if frames > t.Indexed() {
 		return fmt.Errorf("frame %d is not indexed yet", frames-1)
 	}
-	w, err := replay.Create(path, replay.HeaderOf(t.head.machine))
+	w, err := replay.Create(path, replay.HeaderOf(t.tail.machine))
 	if err != nil {
 		return err
 	}
 	if err := t.copyTo(w, frames); err != nil {
 		return errors.Join(err, w.Discard())
 	}
-	t.writer, t.path, t.head.golden, t.eye.golden = w, path, nil, nil
-	for i := range t.measures {
-		t.measures[i].events &^= differs
-	}
+	// The journal can only add notes, so it also holds those that were edited away.
+	w.Edit = func(r *replay.Recording) { r.Notes = t.Notes(0, t.frames) }
+	t.writer = w
+	t.path = path
+	t.golden = nil
 	return t.Truncate(frames)
 }
 
 func (t *Tape) copyTo(w *replay.Writer, frames int) error {
-	// Reading a golden frame is far quicker than playing it, and up to the first trouble gives the same.
-	alike, troubled := t.FirstTrouble()
-	if !troubled {
-		alike = frames
+	if err := t.seek(&t.playhead, 0); err != nil {
+		return err
 	}
 	for n := range frames {
-		frame, err := t.eye.expected(n)
-		if err == nil && (frame == nil || n >= alike) {
-			if err = t.seek(&t.eye, n); err == nil {
-				frame = t.step(&t.eye)
-			}
-		}
-		if err == nil {
-			err = w.Write(t.InputAt(n), frame)
-		}
-		if err != nil {
+		if err := w.Write(t.InputAt(n), t.step(&t.playhead)); err != nil {
 			return err
 		}
 	}
-	var notes []replay.Note
-	for _, mark := range t.marks.list {
-		if mark.Kind == Note && mark.Frame < frames {
-			notes = append(notes, replay.Note{Frame: mark.Frame, Text: mark.Text})
-		}
-	}
-	return w.Note(notes...)
+	return w.Note(t.Notes(0, frames)...)
 }
 
 // Truncate keeps the first frames of a tape that is recording.
@@ -87,35 +66,41 @@ func (t *Tape) Truncate(frames int) error {
 	if err := t.writer.Rewind(frames); err != nil {
 		return err
 	}
-	t.passages, t.measures, t.frames = t.passages[:t.passageAt(frames-1)+1], t.measures[:frames], frames
-	t.checkpoints.replace(t.checkpoints.upTo(frames))
+	t.frames = frames
+	t.openDebugger = nil
+	t.inputs = t.changesUpTo(frames - 1)
+	t.measures = t.measures[:frames]
+	t.trail = t.trail.Branch(frames)
 	t.marks.truncate(frames)
-	// The eye may be in the future that was just dropped.
-	return errors.Join(t.checkpoints.before(frames).restore(&t.eye), t.seek(&t.head, frames))
+	// The playhead may be in the future that was just dropped.
+	return errors.Join(t.seek(&t.playhead, 0), t.seek(&t.tail, frames))
 }
 
 // Append plays and records one more frame. It also returns the violations of
 // invariants that had held until then.
-func (t *Tape) Append(in core.Input, inspect bool) (v View, fresh []core.Violation, err error) {
+func (t *Tape) Append(in core.Input, wants Wants) (v View, fresh []core.Violation, err error) {
 	if !t.Recording() {
 		return v, nil, errNotRecording
 	}
 	v = View{Frame: t.frames, StartCycles: t.startCycles(t.frames), Input: in}
 	t.extend(replay.Run{Frames: 1, Input: in})
-	v.Variables = watch(t.head.machine, inspect, func() { v.Actual, err = t.indexFrame() })
-	err = errors.Join(err, t.writer.Write(in, v.Actual))
+	v.observe(&t.tail, wants, t.indexFrame)
+	err = t.writer.Write(in, v.Actual)
 	return v, slices.DeleteFunc(t.writer.Violations(), func(old core.Violation) bool { return old.Frame != v.Frame }), err
 }
 
-// Note puts a note on a frame of a tape that is recording.
-func (t *Tape) Note(frame int, text string) error {
+// SetNote puts a note on a frame of a tape that is recording, in place of the
+// one that is there. Without text it deletes that.
+func (t *Tape) SetNote(frame int, text string) error {
 	if !t.Recording() {
 		return errNotRecording
 	}
-	if err := t.writer.Note(replay.Note{Frame: frame, Text: text}); err != nil {
-		return err
+	if text != "" {
+		if err := t.writer.Note(replay.Note{Frame: frame, Text: text}); err != nil {
+			return err
+		}
 	}
-	t.marks.add(Mark{Kind: Note, Frame: frame, Text: text})
+	t.marks.setNote(frame, text)
 	return nil
 }
 
@@ -123,20 +108,7 @@ func (t *Tape) Note(frame int, text string) error {
 func (t *Tape) Flush() error { return t.writer.Flush() }
 
 // Save writes what was recorded so far as a finished file. Recording goes on.
-func (t *Tape) Save() error {
-	if err := t.Flush(); err != nil {
-		return err
-	}
-	journal, err := replay.Recover(t.JournalPath())
-	if err != nil {
-		return err
-	}
-	err = atomicfile.Write(t.path, func(file *os.File) error {
-		_, err := journal.WriteTo(file)
-		return err
-	})
-	return errors.Join(err, journal.Close())
-}
+func (t *Tape) Save() error { return t.writer.Save() }
 
 // Finish saves the recording and ends it. Without frames it writes no file.
 func (t *Tape) Finish() (Saved, error) {

@@ -2,7 +2,7 @@
 // played on. It is the viewer's model, and knows nothing of browsers or clocks.
 //
 // A tape is indexed by playing it once. That measures each frame, finds the
-// differences and violations, and leaves snapshots for seeking.
+// violations, and leaves checkpoints for seeking.
 package tape
 
 import (
@@ -12,37 +12,43 @@ import (
 	"time"
 
 	"github.com/vblank/vblank/core"
+	"github.com/vblank/vblank/internal/checkpoint"
+	"github.com/vblank/vblank/internal/debugger"
 	"github.com/vblank/vblank/replay"
 )
+
+// spacing keeps a seek within about one refresh of the display.
+var spacing = checkpoint.Spacing{Frames: 256, Effort: 15 * time.Millisecond, LimitBytes: 256 << 20}
 
 // Tape is input from power-on, and what is known of the frames that it gives.
 // It is not safe for concurrent use.
 type Tape struct {
-	// head is after the last indexed frame and eye wherever the user looks, so
-	// that neither makes the other seek.
-	head, eye cursor
+	// Given recorded, open makes one more machine like the others.
+	recorded     core.Setup
+	open         core.Opener
+	openDebugger func() (*debugger.Session, error) // nil until it is asked for, and after a change of input
 
-	passages    []passage
-	frames      int
-	driven      [core.Channels]bool // the channels that do not always float
-	used        Used
-	measures    []measure // one for each indexed frame
-	checkpoints checkpoints
-	marks       marks
-	writer      *replay.Writer // nil unless recording
-	path        string         // where the writer saves
+	// There are two machines, so that neither indexing nor viewing makes the other seek.
+	tail     cursor // after the last indexed frame
+	playhead cursor // after the frame last viewed
+	trail    *checkpoint.Trail
+
+	inputs        []inputChange
+	frames        int
+	driven        [core.Channels]bool // the channels that do not always float
+	usedButtons   core.Buttons
+	hasPowerCycle bool
+	measures      []measure // one for each indexed frame
+	marks         marks
+
+	golden *replay.GoldenTrack // nil unless the tape was loaded
+	writer *replay.Writer      // nil unless it is recording
+	path   string              // where the writer saves
 }
 
-// cursor is a machine, the frame that it will play next, and its reader of the golden track.
-type cursor struct {
-	machine core.Machine
-	next    int
-	golden  *replay.GoldenTrack
-}
-
-// passage is an input and the frame from which it holds.
-type passage struct {
-	first int
+// inputChange is an input and the frame from which it holds.
+type inputChange struct {
+	frame int
 	input core.Input
 }
 
@@ -53,18 +59,27 @@ type measure struct {
 }
 
 // New returns an empty tape.
-func New(setup core.Setup, open core.Opener) (t *Tape, err error) {
-	t = &Tape{marks: marks{failures: map[string]failures{}}}
-	if t.head.machine, err = open(setup); err != nil {
+func New(setup core.Setup, open core.Opener) (*Tape, error) {
+	tail, err := open(setup)
+	if err != nil {
 		return nil, err
 	}
-	if t.eye.machine, err = open(setup); err != nil {
+	open = onlyLike(tail.Setup(), open)
+	playhead, err := open(setup)
+	if err != nil {
 		return nil, err
+	}
+	t := &Tape{
+		recorded: setup,
+		open:     open,
+		tail:     cursor{machine: tail},
+		playhead: cursor{machine: playhead},
+		trail:    checkpoint.NewTrail(tail, spacing),
+		marks:    marks{failures: map[string]failures{}},
 	}
 	for _, sensor := range t.Spec().Sensors {
 		t.driven[sensor.Channel] = true
 	}
-	t.checkpoints = newCheckpoints(t.head.machine)
 	return t, nil
 }
 
@@ -81,21 +96,18 @@ func Load(r *replay.Recording, open core.Opener) (*Tape, error) {
 	for _, run := range runs {
 		t.extend(run)
 	}
-	t.head.golden, t.eye.golden = r.Golden(), r.Golden()
+	t.golden = r.Golden()
 	for _, note := range r.Notes {
 		t.marks.add(Mark{Kind: Note, Frame: note.Frame, Text: note.Text})
-	}
-	for _, v := range r.Violations {
-		t.marks.add(Mark{Kind: Recorded, Frame: v.Frame, Name: v.Name, Text: v.Message})
 	}
 	return t, nil
 }
 
 // Spec describes the tape's machine.
-func (t *Tape) Spec() *core.Spec { return t.head.machine.Spec() }
+func (t *Tape) Spec() *core.Spec { return t.tail.machine.Spec() }
 
 // Setup returns the setup of the tape's machine.
-func (t *Tape) Setup() core.Setup { return t.head.machine.Setup() }
+func (t *Tape) Setup() core.Setup { return t.tail.machine.Setup() }
 
 // Frames returns the tape's length.
 func (t *Tape) Frames() int { return t.frames }
@@ -103,59 +115,71 @@ func (t *Tape) Frames() int { return t.frames }
 // Indexed returns how many frames have been indexed.
 func (t *Tape) Indexed() int { return len(t.measures) }
 
-// EEPROM returns the non-volatile memory after the last indexed frame.
-func (t *Tape) EEPROM() []byte { return t.head.machine.EEPROM() }
+// UsedButtons returns those that are held anywhere on the tape.
+func (t *Tape) UsedButtons() core.Buttons { return t.usedButtons }
+
+// Saves is what a machine keeps when its power is off.
+type Saves struct{ EEPROM, Flash []byte }
+
+// Saves returns what the machine has saved after the last indexed frame.
+func (t *Tape) Saves() Saves {
+	saves := Saves{EEPROM: t.tail.machine.EEPROM()}
+	if saver, hasFlash := t.tail.machine.(core.FlashSaver); hasFlash {
+		saves.Flash = saver.FlashSave()
+	}
+	return saves
+}
 
 func (t *Tape) extend(run replay.Run) {
-	if last := len(t.passages) - 1; last < 0 || t.passages[last].input != run.Input {
-		t.passages = append(t.passages, passage{t.frames, run.Input})
+	if len(t.inputs) == 0 || t.inputs[len(t.inputs)-1].input != run.Input {
+		t.inputs = append(t.inputs, inputChange{t.frames, run.Input})
 	}
 	for channel, sample := range run.Input.ADC {
 		t.driven[channel] = t.driven[channel] || sample != core.Floating
 	}
-	t.used = Used{t.used.Buttons | run.Input.Buttons, t.used.PowerCycle || run.Input.PowerCycle}
+	t.usedButtons |= run.Input.Buttons
+	t.hasPowerCycle = t.hasPowerCycle || run.Input.PowerCycle
 	t.frames += run.Frames
+	t.openDebugger = nil
 }
 
-// passageAt returns the index of the passage that holds a frame.
-func (t *Tape) passageAt(frame int) int {
-	after, _ := slices.BinarySearchFunc(t.passages, frame+1, func(p passage, n int) int { return cmp.Compare(p.first, n) })
-	return after - 1
+// changesUpTo returns the changes of input that are not past a frame.
+func (t *Tape) changesUpTo(frame int) []inputChange {
+	after, _ := slices.BinarySearchFunc(t.inputs, frame+1, func(c inputChange, n int) int { return cmp.Compare(c.frame, n) })
+	return t.inputs[:after]
 }
 
 // InputAt returns the input of a frame that the tape has.
-func (t *Tape) InputAt(frame int) core.Input { return t.passages[t.passageAt(frame)].input }
-
-// Index goes on indexing for about so long, and for at least a frame if any is left.
-func (t *Tape) Index(limit time.Duration) error {
-	for start := time.Now(); t.Indexed() < t.frames; {
-		if _, err := t.indexFrame(); err != nil || time.Since(start) >= limit {
-			return err
-		}
-	}
-	return nil
+func (t *Tape) InputAt(frame int) core.Input {
+	changes := t.changesUpTo(frame)
+	return changes[len(changes)-1].input
 }
 
-func (t *Tape) indexFrame() (*core.Frame, error) {
-	n, start := t.head.next, time.Now()
-	frame := t.step(&t.head)
-	t.checkpoints.passed(&t.head, time.Since(start))
+// Index goes on indexing for about so long, and for at least a frame if any is left.
+func (t *Tape) Index(limit time.Duration) {
+	start := time.Now()
+	for t.Indexed() < t.frames {
+		t.indexFrame()
+		if time.Since(start) >= limit {
+			return
+		}
+	}
+}
 
+func (t *Tape) indexFrame() *core.Frame {
+	n := t.tail.next
+	frame := t.step(&t.tail)
 	m := measure{endCycles: t.startCycles(n) + int64(frame.DurationCycles)}
 	if frame.Work.Basis != core.Unknown {
-		m.workCycles, m.budgetCycles = int32(frame.Work.Cycles), int32(frame.Work.BudgetCycles)
-	}
-	expected, err := t.head.expected(n)
-	if expected != nil && (expected.Sound != frame.Sound || !expected.Picture.Equal(frame.Picture)) {
-		m.events |= differs
-		t.marks.difference(n, expected, frame)
+		m.workCycles = int32(frame.Work.Cycles)
+		m.budgetCycles = int32(frame.Work.BudgetCycles)
 	}
 	for _, v := range frame.Violations {
 		m.events |= violates
 		t.marks.violation(n, v)
 	}
 	t.measures = append(t.measures, m)
-	return frame, err
+	return frame
 }
 
 func (t *Tape) startCycles(frame int) int64 {
@@ -163,35 +187,4 @@ func (t *Tape) startCycles(frame int) int64 {
 		return 0
 	}
 	return t.measures[frame-1].endCycles
-}
-
-func (t *Tape) step(c *cursor) *core.Frame {
-	c.next++
-	return c.machine.Step(t.InputAt(c.next - 1))
-}
-
-// seek brings a cursor to just before a frame.
-func (t *Tape) seek(c *cursor, frame int) error {
-	if nearest := t.checkpoints.before(frame); frame < c.next || nearest.frame > c.next {
-		if err := nearest.restore(c); err != nil {
-			return err
-		}
-	}
-	for c.next < frame {
-		t.step(c)
-	}
-	return nil
-}
-
-// expected returns a golden frame, or nil if there is none. A damaged track is
-// reported once, and then done without.
-func (c *cursor) expected(frame int) (*core.Frame, error) {
-	if c.golden == nil || frame >= c.golden.Frames() {
-		return nil, nil
-	}
-	expected, err := c.golden.Frame(frame)
-	if err != nil {
-		c.golden = nil
-	}
-	return expected, err
 }

@@ -2,6 +2,7 @@ package tape
 
 import (
 	"fmt"
+	"image"
 
 	"github.com/vblank/vblank/core"
 )
@@ -14,9 +15,15 @@ type View struct {
 	Input       core.Input
 	// Actual is nil until the frame is indexed, and Expected if it has no golden frame.
 	Actual, Expected *core.Frame
-	// Variables is nil unless asked for.
+	// Grey is the picture as people see it, or nil unless it flickers.
+	Grey *image.Gray
+	// Variables and Samples are nil unless they are wanted, and the machine can give them.
 	Variables []Variable
+	Samples   []int16
 }
+
+// Wants names the parts of a view that take time to get.
+type Wants struct{ Variables, Samples bool }
 
 // Variable is a part of the machine's state after a frame.
 type Variable struct {
@@ -25,46 +32,68 @@ type Variable struct {
 	Was *string `json:"was,omitempty"`
 }
 
-// View returns a frame, with the machine's variables if inspect is set.
-func (t *Tape) View(frame int, inspect bool) (v View, err error) {
-	if err := t.check(frame); err != nil {
+// View returns a frame.
+func (t *Tape) View(frame int, wants Wants) (v View, err error) {
+	if err := t.Check(frame); err != nil {
 		return v, err
 	}
 	v = View{Frame: frame, Input: t.InputAt(frame)}
-	if v.Expected, err = t.eye.expected(frame); err != nil || frame >= t.Indexed() {
+	v.Expected, err = t.expected(frame)
+	if err != nil || frame >= t.Indexed() {
 		return v, err
 	}
-	if err := t.seek(&t.eye, frame); err != nil {
+	if err := t.seek(&t.playhead, frame); err != nil {
 		return v, err
 	}
 	v.StartCycles = t.startCycles(frame)
-	v.Variables = watch(t.eye.machine, inspect, func() { v.Actual = t.step(&t.eye) })
+	v.observe(&t.playhead, wants, func() *core.Frame { return t.step(&t.playhead) })
 	return v, nil
 }
 
-func (t *Tape) check(frame int) error {
+// Check returns an error if the tape has no such frame.
+func (t *Tape) Check(frame int) error {
 	if frame < 0 || frame >= t.frames {
 		return fmt.Errorf("there is no frame %d; the frames are 0 to %d", frame, t.frames-1)
 	}
 	return nil
 }
 
-// watch calls step and, if inspect is set, returns the variables and what the step changed.
-func watch(m core.Machine, inspect bool, step func()) []Variable {
-	inspector, ok := m.(core.Inspector)
-	if !ok || !inspect {
-		step()
-		return nil
+// expected returns a golden frame, or nil if there is none. A damaged track is
+// reported once, and then done without.
+func (t *Tape) expected(frame int) (*core.Frame, error) {
+	if t.golden == nil || frame >= t.golden.Frames() {
+		return nil, nil
 	}
-	before := inspector.Variables()
-	step()
-	variables := []Variable{}
-	for i, now := range inspector.Variables() {
-		v := Variable{Variable: now}
+	expected, err := t.golden.Frame(frame)
+	if err != nil {
+		t.golden = nil
+	}
+	return expected, err
+}
+
+// observe fills the view with the frame that step plays on a cursor.
+func (v *View) observe(c *cursor, wants Wants, step func() *core.Frame) {
+	speaker := c.listen(wants.Samples)
+	if inspector, canInspect := c.machine.(core.Inspector); canInspect && wants.Variables {
+		before := inspector.Variables()
+		v.Actual = step()
+		v.Variables = withChanges(before, inspector.Variables())
+	} else {
+		v.Actual = step()
+	}
+	v.Grey = c.blender.Grey()
+	if speaker != nil {
+		v.Samples = speaker.Samples()
+	}
+}
+
+func withChanges(before, after []core.Variable) []Variable {
+	variables := make([]Variable, len(after))
+	for i, now := range after {
+		variables[i].Variable = now
 		if i < len(before) && before[i].Name == now.Name && before[i].Value != now.Value {
-			v.Was = &before[i].Value
+			variables[i].Was = &before[i].Value
 		}
-		variables = append(variables, v)
 	}
 	return variables
 }

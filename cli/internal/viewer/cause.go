@@ -1,0 +1,80 @@
+package viewer
+
+import (
+	"fmt"
+	"sync"
+	"sync/atomic"
+
+	"github.com/vblank/vblank/core"
+	"github.com/vblank/vblank/internal/debugger"
+)
+
+// cause is the code that did something.
+type cause struct {
+	Title string `json:"title"`
+	Text  string `json:"text"`
+	// Frame is where it did, if that may be another frame than the one asked about.
+	Frame *int     `json:"frame"`
+	Stack []string `json:"stack"`
+}
+
+// searches takes the searches for a cause one at a time, and drops those that a later one has overtaken.
+type searches struct {
+	turn   sync.Mutex
+	latest atomic.Int64
+}
+
+// findCause asks the debugger in the background, since that may replay the whole tape.
+func (v *viewer) findCause(title string, find func(*debugger.Session) (cause, error)) {
+	v.send(message{Cause: &cause{Title: title, Text: "Replaying to find out…"}})
+	openDebugger := v.session.tape.Debugger()
+	showing := v.showing
+	number := v.searches.latest.Add(1)
+	isWanted := func() bool { return v.searches.latest.Load() == number }
+	go func() {
+		v.searches.turn.Lock()
+		defer v.searches.turn.Unlock()
+		if !isWanted() {
+			return
+		}
+		var found cause
+		session, err := openDebugger()
+		if err == nil {
+			found, err = find(session)
+		}
+		if err != nil {
+			found.Text = err.Error()
+		}
+		found.Title = title
+		v.post(func() error {
+			if isWanted() && v.showing == showing {
+				v.send(message{Cause: &found})
+			}
+			return nil
+		})
+	}()
+}
+
+func (v *viewer) findLastWrite(variable string, frame int) {
+	v.findCause("What last wrote "+variable+"?", func(s *debugger.Session) (cause, error) {
+		write, err := s.LastWrite(variable, frame)
+		if err != nil || write == nil {
+			return cause{Text: fmt.Sprintf("Nothing has, up to frame %d.", frame)}, err
+		}
+		text := fmt.Sprintf("%s went from %s to %s.", write.Part, write.Before, write.After)
+		if write.Before == write.After {
+			text = fmt.Sprintf("%s was set to %s, which it already held.", write.Part, write.After)
+		}
+		return cause{Text: text, Frame: &write.Frame, Stack: write.Stack.Lines()}, nil
+	})
+}
+
+func (v *viewer) findStack(invariant string, frame int) {
+	v.findCause(fmt.Sprintf("%s in frame %d", invariant, frame), func(s *debugger.Session) (cause, error) {
+		explained, err := s.Explain(core.Violation{Name: invariant, Frame: frame})
+		if len(explained.Stack) == 0 {
+			return cause{Text: "No single place in the code caused this."}, err
+		}
+		return cause{Text: explained.StackOf, Stack: explained.Stack.Lines()}, err
+	})
+}

@@ -1,0 +1,202 @@
+package viewer
+
+import (
+	"errors"
+	"image"
+	"os"
+	"path/filepath"
+	"strconv"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/vblank/vblank/cli/internal/viewer/tape"
+	"github.com/vblank/vblank/core"
+	"github.com/vblank/vblank/corpus"
+	"github.com/vblank/vblank/golden"
+	"github.com/vblank/vblank/internal/testgame"
+	"github.com/vblank/vblank/replay/replaytest"
+)
+
+// build is a file that stands for firmware. It holds a column of row 2, which
+// the game lights while the dot is there.
+type build string
+
+func newBuild(t *testing.T, column int) build {
+	b := build(filepath.Join(t.TempDir(), "build"))
+	b.rebuild(t, column)
+	return b
+}
+
+func (b build) rebuild(t *testing.T, column int) {
+	require.NoError(t, os.WriteFile(string(b), []byte(strconv.Itoa(column)), 0o666))
+}
+
+func (b build) open(setup core.Setup) (core.Machine, error) {
+	text, err := os.ReadFile(string(b))
+	if err != nil {
+		return nil, err
+	}
+	column, err := strconv.Atoi(string(text))
+	if err != nil {
+		return nil, err
+	}
+	m, err := testgame.Open(setup)
+	return blemished{m, column}, err
+}
+
+type blemished struct {
+	core.Machine
+	column int
+}
+
+// Setup tells builds apart, as an image's hash does.
+func (m blemished) Setup() core.Setup {
+	setup := m.Machine.Setup()
+	setup.TimeoutCycles = m.column
+	return setup
+}
+
+func (m blemished) Step(in core.Input) *core.Frame {
+	frame := *m.Machine.Step(in)
+	if frame.Picture.Lit(m.column, 0) {
+		frame.Picture = frame.Picture.Clone()
+		frame.Picture.Bits[2*frame.Picture.Stride()+m.column/8] ^= 0x80 >> (m.column % 8)
+	}
+	return &frame
+}
+
+// clamped is a build in which the dot can no longer leave the screen.
+func clamped(setup core.Setup) (core.Machine, error) {
+	game := testgame.Game()
+	game.Variants[0].Set = func(*testgame.State) {}
+	return game.Open(setup)
+}
+
+func TestARecordingOpensAtItsDifferenceAndShowsAllOfIt(t *testing.T) {
+	rules := golden.Rules{Ignore: map[string]image.Rectangle{"corner": image.Rect(15, 0, 20, 3)}}
+	c := startReview(t, newBuild(t, 5).open, Review{Paths: []string{recordWalk(t, "walk.vbr", 15)}, Rules: rules}).connect()
+	found := c.until(func(m message) bool { return m.Findings != nil && m.Findings.Differences != nil }).Findings
+	assert.Equal(t, &findings{[]golden.Run{{From: 4, To: 4}}, &rectangle{"", 5, 2, 1, 1}, []rectangle{{"corner", 15, 0, 5, 3}}}, found)
+	assert.Equal(t, []tape.Mark{
+		{Kind: differenceMark, Frame: 4, Name: "differs", Text: "in this frame alone"},
+		{Kind: matchMark, Frame: 5, Name: "matches again", Text: "from here to the end"},
+	}, c.marks)
+	assert.Contains(t, c.untilEntry(0, changed).Lines, "play is the same; only pictures differ")
+	c.await(func() bool { return c.frame == 4 })
+}
+
+func TestARebuildRefreshesTheVerdictsAndOnlyWhatIsShownIsAccepted(t *testing.T) {
+	b, path := newBuild(t, 5), recordWalk(t, "walk.vbr", 15)
+	r := startReview(t, b.open, Review{Paths: []string{path, recordWalk(t, "short.vbr", 8)}, BuildFiles: []string{string(b)}})
+	c := r.connect()
+	c.untilEntry(1, changed)
+	stale := c.acceptance(0)
+
+	b.rebuild(t, 12)
+	c.send(stale)
+	r.hear("nothing was accepted")
+	c.untilEntry(1, passed)
+	assert.Contains(t, c.untilEntry(0, changed).Lines[0], "frame 11 differs")
+	assert.Empty(t, golden.VerifyFile(path, testgame.Open).Failures(), "the file is as it was")
+
+	c.send(c.acceptance(0), c.acceptance(0), command{Do: "finish"})
+	c.until(func(m message) bool { return m.Goodbye != nil })
+	assert.Equal(t, Outcome{Accepted: []string{path}}, r.finish())
+	assert.Empty(t, golden.VerifyFile(path, b.open).Failures())
+}
+
+func TestARebuildThatGoesUnnoticedIsNotAcceptedEither(t *testing.T) {
+	b, path := newBuild(t, 5), recordWalk(t, "walk.vbr", 15)
+	r := startView(t, b.open, path)
+	c := r.connect()
+	c.untilEntry(0, changed)
+	b.rebuild(t, 12)
+	c.send(c.acceptance(0))
+	assert.Contains(t, c.untilNotice(), tape.ErrRebuilt.Error())
+	assert.Empty(t, r.finish().Accepted)
+	assert.Empty(t, golden.VerifyFile(path, testgame.Open).Failures())
+}
+
+func TestVerdictsFollowTheFilesUnasked(t *testing.T) {
+	b := newBuild(t, 5)
+	c := startReview(t, b.open, Review{Paths: []string{recordWalk(t, "walk.vbr", 8)}, BuildFiles: []string{string(b)}}).connect()
+	c.untilEntry(0, changed)
+	b.rebuild(t, 12)
+	c.untilEntry(0, passed)
+}
+
+func TestOneBadFileStopsNoOtherAndAViolationCannotBeAcceptedAway(t *testing.T) {
+	junk, wall := filepath.Join(t.TempDir(), "junk.vbr"), recordWalk(t, "wall.vbr", 30)
+	require.NoError(t, os.WriteFile(junk, []byte("junk"), 0o666))
+	r := startView(t, newBuild(t, 5).open, junk, wall)
+	c := r.connect()
+	assert.True(t, c.untilEntry(1, failed).Acceptable)
+	accept := c.acceptance(1)
+	c.send(command{Do: "open", N: 0})
+	assert.Contains(t, c.untilNotice(), "not a vblank recording")
+	c.send(command{Do: "accept", N: 0})
+	assert.Contains(t, c.untilNotice(), "has no changed frames to accept")
+
+	c.send(accept)
+	assert.Contains(t, c.untilEntry(1, stillFails).Lines[0], "on-screen fails at frame 19")
+	assert.Equal(t, Outcome{Accepted: []string{wall}, StillFailing: []string{wall}, Unplayable: []string{junk}}, r.finish())
+}
+
+func TestATargetThatDoesNotOpenIsExplained(t *testing.T) {
+	missing := func(core.Setup) (core.Machine, error) { return nil, errors.New("there is no such game") }
+	r := startView(t, missing, recordWalk(t, "a.vbr", 1), recordWalk(t, "b.vbr", 1))
+	r.hear("b.vbr: there is no such game")
+	assert.Equal(t, []string{"there is no such game"}, r.connect().untilEntry(0, unplayable).Lines)
+	assert.Len(t, r.finish().Unplayable, 2)
+}
+
+func TestTheFramesOfAnotherTargetAreRefusedBeforehand(t *testing.T) {
+	c := startView(t, testgame.OpenAs("dot:speed=2"), recordWalk(t, "walk.vbr", 5)).connect()
+	assert.Contains(t, c.untilEntry(0, changed).Refusal, "cannot take the frames of dot:speed=2")
+}
+
+func TestAcceptingAsksBeforeItDropsAViolationThatWasNotReached(t *testing.T) {
+	fasterAndClamped := func(setup core.Setup) (core.Machine, error) {
+		game := testgame.Game()
+		game.Options[0].Default = 2
+		game.Variants[0].Set = func(*testgame.State) {}
+		return game.Open(setup)
+	}
+	path := recordWalk(t, "wall.vbr", 30)
+	c := startView(t, fasterAndClamped, path).connect()
+	assert.Empty(t, c.untilEntry(0, changed).Refusal)
+	c.send(c.acceptance(0))
+	asked := c.untilQuestion()
+	assert.Contains(t, asked.Lines[0], "The game now plays differently")
+	assert.Contains(t, asked.Lines[len(asked.Lines)-1], "on-screen at frame 19 would be dropped")
+	assert.Len(t, replaytest.Load(t, path).Violations, 1)
+
+	c.send(asked.Command)
+	c.untilEntry(0, accepted)
+	assert.Empty(t, replaytest.Load(t, path).Violations)
+}
+
+func TestAKnownFailureSaysSoAndItsMarkComesOffOnceMended(t *testing.T) {
+	path := recordWalk(t, "wall.vbr", 30)
+	require.NoError(t, corpus.Mark(path, true))
+	known := startView(t, testgame.Open, path).connect().untilEntry(0, knownFailure)
+	assert.Contains(t, known.Lines[0], "on-screen still fails; it is marked as a known failure")
+	assert.False(t, known.Acceptable)
+
+	c := startView(t, clamped, path).connect()
+	c.untilEntry(0, mended)
+	c.send(c.acceptance(0))
+	c.untilEntry(0, accepted)
+	assert.Empty(t, replaytest.Load(t, path).KnownFailures)
+}
+
+func TestAMendedBugOpensAtItsFrameAndSaysThatItIsGone(t *testing.T) {
+	c := startView(t, clamped, recordWalk(t, "bug.vbr", 30)).connect()
+	assert.Equal(t, testgame.WallFrame, c.untilFrame(1).Frame)
+	c.await(func() bool { return len(c.marks) > 0 })
+	assert.Contains(t, c.marks, tape.Mark{
+		Kind: goneMark, Frame: testgame.WallFrame, Name: "on-screen", Text: "failed here when recorded, and now holds: the bug is gone",
+	})
+}

@@ -1,0 +1,231 @@
+package viewer
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/vblank/vblank/cli/internal/viewer/tape"
+	"github.com/vblank/vblank/golden"
+)
+
+// verdict is what verify says of a recording, and what accepting it would do.
+type verdict struct {
+	Status standing `json:"status"`
+	// Lines explain the status. Remarks say how the machine is not the recorded one.
+	Lines         []string `json:"lines,omitempty"`
+	Remarks       []string `json:"remarks,omitempty"`
+	KnownFailures []string `json:"knownFailures,omitempty"`
+	// Acceptable says that accepting would change the verdict, unless there is a Refusal.
+	Acceptable bool   `json:"acceptable"`
+	Refusal    string `json:"refusal,omitempty"`
+
+	losses       []string // what the corpus would lose by accepting
+	marks        []tape.Mark
+	findings     findings
+	troubleFrame *int // where to open it, or nil
+}
+
+// standing is a verdict in a word.
+type standing string
+
+const (
+	checking     standing = "checking"
+	passed       standing = "passed"
+	knownFailure standing = "known"   // it fails as it is marked to, which passes
+	mended       standing = "mended"  // it is marked as a known failure, and fails no more
+	changed      standing = "changed" // its frames differ, and nothing else is wrong
+	failed       standing = "failed"  // an invariant fails, or could not be checked
+	cutShort     standing = "cut"     // only its start can be read
+	unplayable   standing = "error"
+	accepting    standing = "accepting"
+	accepted     standing = "accepted"
+	stillFails   standing = "still-fails" // it was accepted, but a violation cannot be accepted away
+	rejected     standing = "rejected"
+)
+
+func (s standing) needsLook() bool {
+	return s == changed || s == failed || s == mended || s == stillFails
+}
+
+// findings are the parts of a verdict that are drawn on the pictures and the timeline.
+type findings struct {
+	Differences []golden.Run `json:"differences"`
+	// Region covers the pixels that differ in any frame.
+	Region  *rectangle  `json:"region"`
+	Ignored []rectangle `json:"ignored"`
+}
+
+type rectangle struct {
+	Name   string `json:"name"`
+	X      int    `json:"x"`
+	Y      int    `json:"y"`
+	Width  int    `json:"width"`
+	Height int    `json:"height"`
+}
+
+func rectangleOf(name string, r image.Rectangle) rectangle {
+	return rectangle{name, r.Min.X, r.Min.Y, r.Dx(), r.Dy()}
+}
+
+// The kinds of mark that a verdict adds to a tape's.
+const (
+	differenceMark tape.Kind = "difference"
+	stateMark      tape.Kind = "state"
+	matchMark      tape.Kind = "match"
+	goneMark       tape.Kind = "gone"     // a recorded violation is fixed
+	unprovenMark   tape.Kind = "unproven" // one did not happen here, which proves nothing
+)
+
+func verdictOf(result *golden.Result) verdict {
+	if result.Err != nil {
+		return verdict{Status: unplayable, Lines: result.Failures()}
+	}
+	v := verdict{
+		Status:        standingOf(result),
+		Lines:         linesOf(result),
+		Remarks:       result.Remarks,
+		Acceptable:    result.Difference != nil || len(result.Failures()) > len(unexpectedViolations(result))+len(result.Unchecked),
+		KnownFailures: result.KnownFailures,
+		losses:        lossesOf(result),
+		marks:         marksOf(result),
+		findings:      findingsOf(result),
+		troubleFrame:  troubleFrameOf(result),
+	}
+	if v.Acceptable && result.Refusal != nil && !errors.Is(result.Refusal, golden.ErrUnreached) {
+		v.Refusal = result.Refusal.Error()
+	}
+	return v
+}
+
+func unexpectedViolations(result *golden.Result) (names []string) {
+	for _, v := range result.Violations {
+		if !slices.Contains(result.KnownFailures, v.Name) {
+			names = append(names, v.Name)
+		}
+	}
+	return names
+}
+
+func standingOf(result *golden.Result) standing {
+	isMended := func(name string) bool { return !result.Violated(name) }
+	switch {
+	case len(unexpectedViolations(result)) > 0, len(result.Unchecked) > 0:
+		return failed
+	case result.Difference == nil && slices.ContainsFunc(result.KnownFailures, isMended):
+		return mended
+	case len(result.Failures()) > 0:
+		return changed
+	case len(result.KnownFailures) > 0:
+		return knownFailure
+	}
+	return passed
+}
+
+func linesOf(result *golden.Result) []string {
+	lines := slices.Concat(result.Failures(), result.Explanation())
+	for _, name := range result.KnownFailures {
+		if result.Violated(name) {
+			lines = append(lines, name+" still fails; it is marked as a known failure, so verify lets it pass")
+		}
+	}
+	for _, outcome := range result.Recorded {
+		if outcome.Fate != golden.Reproduced && !slices.Contains(result.KnownFailures, outcome.Name) {
+			lines = append(lines, outcome.String())
+		}
+	}
+	if result.ComparedFrames == 0 {
+		lines = append(lines, "it holds no golden frames, so only the invariants were checked")
+	}
+	return lines
+}
+
+func lossesOf(result *golden.Result) (losses []string) {
+	if result.State != nil && !result.SamePlay() && len(result.State.First) > 0 {
+		losses = append(losses, "The game now plays differently: "+result.State.First[0].String()+".")
+	}
+	if len(result.Lost) > 0 {
+		losses = append(losses, "It no longer reaches "+strings.Join(result.Lost, ", ")+".")
+	}
+	for _, outcome := range result.Recorded {
+		if outcome.Fate == golden.Diverged {
+			losses = append(losses, fmt.Sprintf("Its violation of %s at frame %d would be dropped, though the replay diverged before it.", outcome.Name, outcome.Frame))
+		}
+	}
+	return losses
+}
+
+// maxMarkedRuns keeps a flickering difference from burying the other marks. The timeline shows every run.
+const maxMarkedRuns = 20
+
+func marksOf(result *golden.Result) (marks []tape.Mark) {
+	for _, run := range result.Differences[:min(len(result.Differences), maxMarkedRuns)] {
+		text := fmt.Sprintf("until frame %d", run.To)
+		if run.To == run.From {
+			text = "in this frame alone"
+		}
+		marks = append(marks, tape.Mark{Kind: differenceMark, Frame: run.From, Name: "differs", Text: text})
+	}
+	if frame, found := result.MatchesAgain(); found {
+		marks = append(marks, tape.Mark{Kind: matchMark, Frame: frame, Name: "matches again", Text: "from here to the end"})
+	}
+	if result.State != nil && len(result.State.First) > 0 {
+		first := result.State.First[0]
+		text := fmt.Sprintf("is %s, expected %s", first.Actual, first.Expected)
+		marks = append(marks, tape.Mark{Kind: stateMark, Frame: first.Frame, Name: first.Name, Text: text})
+	}
+	for _, outcome := range result.Recorded {
+		mark := tape.Mark{Kind: unprovenMark, Frame: outcome.Frame, Name: outcome.Name}
+		switch outcome.Fate {
+		case golden.Reproduced:
+			continue // the tape marks where it happens now
+		case golden.Gone:
+			mark.Kind = goneMark
+			mark.Text = "failed here when recorded, and now holds: the bug is gone"
+		case golden.Diverged:
+			mark.Text = "failed here when recorded, but the replay diverged before it"
+		case golden.Unchecked:
+			mark.Text = "failed here when recorded, but this target does not check it"
+		}
+		marks = append(marks, mark)
+	}
+	return marks
+}
+
+func findingsOf(result *golden.Result) findings {
+	f := findings{Differences: result.Differences}
+	if !result.Region.Empty() {
+		f.Region = new(rectangleOf("", result.Region))
+	}
+	for _, name := range slices.Sorted(maps.Keys(result.Rules.Ignore)) {
+		f.Ignored = append(f.Ignored, rectangleOf(name, result.Rules.Ignore[name]))
+	}
+	return f
+}
+
+// troubleFrameOf returns where a replay first goes wrong, or else where it went wrong when it was recorded.
+func troubleFrameOf(result *golden.Result) *int {
+	var frames []int
+	if result.Difference != nil {
+		frames = append(frames, result.Difference.Frame)
+	}
+	for _, v := range result.Violations {
+		frames = append(frames, v.Frame)
+	}
+	for _, outcome := range result.Recorded {
+		// Asking whether a bug is gone is the reason for replaying it on another build.
+		if outcome.Fate == golden.Gone && len(result.Violations) == 0 {
+			return &outcome.Frame
+		}
+		if outcome.Fate != golden.Reproduced {
+			frames = append(frames, outcome.Frame)
+		}
+	}
+	if len(frames) == 0 {
+		return nil
+	}
+	return new(slices.Min(frames))
+}
