@@ -23,6 +23,8 @@ type invariants struct {
 	sampled []span
 	// atRestOnly is set by a display whose frames can end in the middle of an update.
 	atRestOnly bool
+	// onRest, if set, is called whenever such a display finds the program at rest.
+	onRest func()
 
 	now, before []byte // shaped like RAM
 	hasNow      bool
@@ -94,7 +96,7 @@ func (m *Machine) compileInvariant(name, source string) (*watch.Expression, erro
 	if !invariantName.MatchString(name) {
 		return nil, errors.New("a name may hold only letters, digits, - and _")
 	}
-	if m.spec.Checks(name) {
+	if m.namesOlderFault(name) {
 		return nil, errors.New("a built-in fault has that name")
 	}
 	return m.compile(source, watch.CompileCondition)
@@ -105,13 +107,16 @@ func (m *Machine) compileInvariant(name, source string) (*watch.Expression, erro
 // on each line, and the frame's last sample is the one that is judged.
 func (m *Machine) sampleIfAtRest() {
 	in := &m.invariants
-	if len(in.list) == 0 {
+	if len(in.list) == 0 && in.onRest == nil {
 		return
 	}
 	counters := m.chip.Counters()
 	now := activity{counters.Work, counters.Sleep, counters.Spin + counters.Wait}
 	if now.sleep != in.memory.last.sleep || now.work == in.memory.last.work && now.wait != in.memory.last.wait {
 		in.sample(m.chip)
+		if in.onRest != nil {
+			in.onRest()
+		}
 	}
 	in.memory.last = now
 }

@@ -1,6 +1,6 @@
 include ../../examples/testcards/flags.mk
 
-all: $(OUT)/classes.elf $(OUT)/greeter.elf $(OUT)/habits.elf $(OUT)/sketch.elf
+all: $(OUT)/classes.elf $(OUT)/debuggee.elf $(OUT)/greeter.elf $(OUT)/habits.elf $(OUT)/sketch.elf
 
 $(OUT)/%.elf: %.cpp
 	avr-g++ $(CFLAGS) -std=gnu++11 -mmcu=atmega328p -o $@ $^
@@ -8,5 +8,5 @@ $(OUT)/%.elf: %.cpp
 $(OUT)/habits.elf: habits.c ../../examples/testcards/hackvision.c
 	avr-gcc $(CFLAGS) -mmcu=atmega328p -o $@ $^
 
-$(OUT)/sketch.elf: sketch.c ../../examples/testcards/oled.h
+$(OUT)/debuggee.elf $(OUT)/sketch.elf: $(OUT)/%.elf: %.c ../../examples/testcards/oled.h
 	avr-gcc $(CFLAGS) -mmcu=atmega32u4 -o $@ $<

@@ -2,7 +2,6 @@ package debugger
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/vblank/vblank/core"
@@ -76,7 +75,7 @@ func (s *Session) Explain(v core.Violation) (Violation, error) {
 	write, err := s.lastWriteTo(fault.Suspects)
 	if write != nil {
 		explained.Stack = write.Stack
-		explained.StackOf = fmt.Sprintf("%s was last written in frame %d, from %s to %s", write.Part, write.Frame, write.Before, write.After)
+		explained.StackOf = write.String()
 	}
 	return explained, err
 }

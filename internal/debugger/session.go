@@ -153,6 +153,9 @@ func (s *Session) seekEnd(frame int) error {
 // Frame returns the frame of the position.
 func (s *Session) Frame() int { return s.frame }
 
+// Image returns the firmware's file.
+func (s *Session) Image() []byte { return s.machine.Setup().Image }
+
 // Flash returns the program's memory.
 func (s *Session) Flash() []byte { return s.probe.Flash() }
 

@@ -2,6 +2,7 @@ package debugger
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/vblank/vblank/internal/probe"
@@ -17,13 +18,50 @@ type Write struct {
 	Stack  Stack  `json:"stack"`
 }
 
+func (w *Write) String() string {
+	return fmt.Sprintf("%s was last written in frame %d, from %s to %s", w.Part, w.Frame, w.Before, w.After)
+}
+
+// A Value is that of an expression.
+type Value struct {
+	Value any
+	Text  string
+	// IsPlace is set if the expression is a variable or a part of one.
+	IsPlace bool
+}
+
+// Evaluate returns the value of an expression after a frame.
+func (s *Session) Evaluate(expression string, frame int) (Value, error) {
+	if err := s.finishFrame(frame); err != nil {
+		return Value{}, err
+	}
+	value, err := s.machine.Evaluate(expression)
+	if err != nil {
+		return Value{}, err
+	}
+	place, err := s.probe.Locate(expression)
+	if err != nil {
+		return Value{Value: value, Text: fmt.Sprint(value)}, nil
+	}
+	state, err := s.State()
+	if err != nil {
+		return Value{}, err
+	}
+	return Value{Value: value, Text: place.Format(state.Data), IsPlace: true}, nil
+}
+
+// finishFrame brings both the position and the machine to the end of a frame.
+func (s *Session) finishFrame(frame int) error {
+	if err := s.seekEnd(frame); err != nil {
+		return err
+	}
+	return s.approach(frame + 1)
+}
+
 // LastWrite finds the last write, up to the end of a frame, to the variable or
 // the part of one that an expression names then. It returns nil if there was none.
 func (s *Session) LastWrite(expression string, frame int) (*Write, error) {
-	if err := s.seekEnd(frame); err != nil {
-		return nil, err
-	}
-	if err := s.approach(frame + 1); err != nil {
+	if err := s.finishFrame(frame); err != nil {
 		return nil, err
 	}
 	place, err := s.probe.Locate(expression)

@@ -7,6 +7,8 @@ import "github.com/vblank/vblank/core"
 // A Machine can be debugged.
 type Machine interface {
 	core.Machine
+	// Evaluate returns the present value of an expression.
+	Evaluate(expression string) (any, error)
 	// Attach must come before the first Step. It slows the machine and changes no
 	// frame. From then on, the machine exchanges snapshots only with others that have a probe.
 	Attach(Stops) Probe
