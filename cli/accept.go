@@ -1,11 +1,12 @@
 package cli
 
 import (
-	"slices"
+	"context"
 
 	"github.com/spf13/cobra"
 
 	"github.com/vblank/vblank/cli/internal/console"
+	"github.com/vblank/vblank/cli/internal/summary"
 	"github.com/vblank/vblank/golden"
 	"github.com/vblank/vblank/internal/parallel"
 )
@@ -13,6 +14,7 @@ import (
 type acceptCommand struct {
 	*app
 	targetFlags
+	dropUnreached bool
 }
 
 func newAcceptCommand(a *app) *cobra.Command {
@@ -23,56 +25,33 @@ func newAcceptCommand(a *app) *cobra.Command {
 		Short: "Take the frames that recordings now give as golden",
 		Long: `Take the frames that recordings now give as golden.
 
-It says what it changes, and never changes input, notes or identity. A violation
-cannot be accepted away: it is reported, and the exit code is 1.`,
+It says what it changes, which recordings now play differently, and what they no
+longer reach. It never changes input, notes or identity. A violation cannot be
+accepted away: it is reported, and the exit code is 1. A recording whose replay
+no longer gets to its recorded violation is left alone, with exit code 1.`,
 		Example:           "  vblank accept corpus/level-3.vbr\n  vblank accept corpus --target build/game.elf",
 		ValidArgsFunction: completeRecordings,
-		RunE:              func(_ *cobra.Command, args []string) error { return c.run(args) },
+		RunE:              func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args) },
 	}
 	c.addTargetFlags(cmd, &c.targetFlags)
+	cmd.Flags().BoolVar(&c.dropUnreached, "drop-unreached", false, "drop a recorded violation even if the replay diverged before it")
 	return cmd
 }
 
-type acceptedJSON struct {
-	Path     string   `json:"path"`
-	Changes  []string `json:"changes"`
-	Failures []string `json:"failures"`
-}
-
-func (c *acceptCommand) run(roots []string) error {
+func (c *acceptCommand) run(ctx context.Context, roots []string) error {
 	paths, err := c.recordingsIn(roots)
 	if err != nil {
 		return err
 	}
-	open, code, changed := c.project.Opener(c.Choice), console.ExitCode(console.OK), 0
-	var entries []acceptedJSON
-	for accepted := range parallel.Map(paths, 0, func(path string) golden.Acceptance { return golden.Accept(path, open) }) {
-		entry := acceptedJSON{accepted.Path, console.OrEmpty(accepted.Changes), console.OrEmpty(stillFailing(accepted))}
-		entries = append(entries, entry)
-		for _, line := range slices.Concat(entry.Changes, entry.Failures) {
-			c.Say("%s: %s", entry.Path, line)
-		}
-		if len(entry.Changes) > 0 {
-			changed++
-		}
-		if code = max(code, console.FoundIf(len(entry.Failures) > 0)); accepted.Err != nil {
-			code = console.BadInput
-		}
+	ctx, stop := console.UntilInterrupted(ctx)
+	defer stop()
+	rules := c.project.Rules()
+	rules.DropUnreached = c.dropUnreached
+	open := c.project.Opener(c.Choice)
+	s := summary.Acceptances{Recordings: []summary.Acceptance{}}
+	// The loop outlasts an interruption, since a file further on may have been rewritten already.
+	for accepted := range parallel.Map(paths, 0, func(path string) golden.Acceptance { return rules.Accept(ctx, path, open) }) {
+		s.Add(c.Console, accepted)
 	}
-	c.Say("changed %d of %s", changed, console.Count(len(paths), "recording"))
-	return c.Finish(map[string]any{"changed": changed, "recordings": entries}, code)
-}
-
-// stillFailing returns what verify will say of a recording after it was accepted.
-func stillFailing(accepted golden.Acceptance) []string {
-	if accepted.Err != nil {
-		return accepted.Failures()
-	}
-	var failures []string
-	for _, v := range accepted.Violations {
-		if !slices.Contains(accepted.KnownFailures, v.Name) {
-			failures = append(failures, "still fails verify: "+v.String())
-		}
-	}
-	return failures
+	return s.Conclude(c.Console, len(paths))
 }

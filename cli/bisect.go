@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"os/signal"
 	"slices"
@@ -17,20 +16,19 @@ import (
 
 	"github.com/vblank/vblank/cli/internal/bisect"
 	"github.com/vblank/vblank/cli/internal/console"
-	"github.com/vblank/vblank/core"
-	"github.com/vblank/vblank/project"
+	"github.com/vblank/vblank/internal/plaintext"
 	"github.com/vblank/vblank/replay"
 )
 
 type bisectCommand struct {
 	*app
 	targetFlags
-	bisect.Criterion
-	good, bad, build, binary string
-	difference, fixed, step  bool
-	timeout                  time.Duration
-	outDir                   string
-	report                   reportFlag
+	request     bisect.Request
+	good, bad   string
+	step        bool
+	outDir      string
+	report      reportFlag
+	commandLine string
 }
 
 func newBisectCommand(a *app) *cobra.Command {
@@ -41,13 +39,14 @@ func newBisectCommand(a *app) *cobra.Command {
 		Long: `Find the first commit at which a recording fails.
 
 Commits are built in a temporary worktree; your checkout is not touched. Those
-that do not build, or time out, are skipped. In place of commits, give ready
-images or programs, oldest first.
+that do not build, time out, hang, or lead the replay away before it gets to the
+failure are skipped. In place of commits, give ready images or programs, oldest
+first.
 
 Bad means that the violation in the recording happens. If it holds none, bad
 means any frame that differs from what the same input gives on the good end.
 
-Exit 0: one commit is named. 1: skips leave several. 2: an end is not what it
+Exit 0: one commit is named. 1: skips leave it open. 2: an end is not what it
 was said to be, or bad usage. With --step the codes are git's: 0 good, 1 bad,
 125 cannot be judged, 128 stop.`,
 		Example: `  vblank bisect bug.vbr --good v1.0 --bad HEAD --build make --target build/game.elf
@@ -57,6 +56,9 @@ was said to be, or bad usage. With --step the codes are git's: 0 good, 1 bad,
   git bisect run vblank bisect bug.vbr --step`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			c.request.Project = c.project
+			c.request.Choice = c.Choice
+			c.commandLine = c.commandFor("bisect", args, append(c.args(), c.searchArgs(cmd)...))
 			return c.run(cmd.Context(), args[0], args[1:])
 		},
 	}
@@ -64,25 +66,41 @@ was said to be, or bad usage. With --step the codes are git's: 0 good, 1 bad,
 	f := cmd.Flags()
 	f.StringVar(&c.good, "good", "", "a `REV` at which the recording passes")
 	f.StringVar(&c.bad, "bad", "", "a `REV` at which it fails (default HEAD)")
-	f.StringVar(&c.build, "build", "", "build each commit with this shell `CMD` (default from vblank.toml, or go build of this program)")
+	f.StringVar(&c.request.Build, "build", "", "build each commit with this shell `CMD` (default from vblank.toml, or go build of this program)")
 	f.StringVar(&c.Target, "target", "", "the `TARGET`: the image that the build makes, or the game to play")
-	f.StringVar(&c.binary, "binary", "", "the Go program `FILE` that the build makes (default the only one)")
-	f.StringVar(&c.Invariant, "invariant", "", "bad means that the invariant `NAME` fails")
-	f.Var((*cycleLimit)(&c.MaxCycles), "max-cycles", "bad means that a frame's work is over `N` cycles")
-	f.BoolVar(&c.difference, "difference", false, "bad means any difference, even if the recording holds a violation")
-	f.BoolVar(&c.fixed, "fixed", false, "find the commit that fixed the failure; the bad end is the older")
+	f.StringVar(&c.request.Binary, "binary", "", "the Go program `FILE` that the build makes (default the only one)")
+	f.StringVar(&c.request.Invariant, "invariant", "", "bad means that the invariant `NAME` fails")
+	f.Var((*cycleLimit)(&c.request.MaxCycles), "max-cycles", "bad means that a frame's work is over `N` cycles")
+	f.BoolVar(&c.request.AnyDifference, "difference", false, "bad means any difference, even if the recording holds a violation")
+	f.BoolVar(&c.request.Fixed, "fixed", false, "find the commit that fixed the failure; the bad end is the older")
 	f.BoolVar(&c.step, "step", false, "judge one commit, for \"git bisect run\"")
-	f.DurationVar(&c.timeout, "timeout", 10*time.Minute, "skip a commit whose build or replay takes longer than `D`")
+	f.DurationVar(&c.request.Timeout, "timeout", 10*time.Minute, "skip a commit whose build or replay takes longer than `D`")
 	f.StringVar(&c.outDir, "out", defaultOutDir, "write the reference and the picture of the difference to `DIR`")
+	addNoSoundFlag(cmd, &c.request.IgnoreSound)
 	addReportFlag(cmd, &c.report)
 	return cmd
 }
 
+// searchArgs returns the flags of the search again, for the command that repeats it.
+func (c *bisectCommand) searchArgs(cmd *cobra.Command) (args []string) {
+	for _, name := range []string{"good", "bad", "build", "binary", "invariant", "max-cycles", "difference", "fixed", "no-sound", "timeout"} {
+		switch flag := cmd.Flags().Lookup(name); {
+		case flag.Value.String() == flag.DefValue:
+		case flag.Value.Type() == "bool":
+			args = append(args, "--"+name)
+		default:
+			args = append(args, "--"+name, flag.Value.String())
+		}
+	}
+	return args
+}
+
 func (c *bisectCommand) check(images []string) error {
-	switch hasGit := c.good != "" || c.bad != "" || c.build != "" || c.binary != "" || c.step; {
-	case c.Invariant != "" && c.MaxCycles != 0, c.difference && !c.NeedsReference():
+	q := c.request
+	switch hasGit := c.good != "" || c.bad != "" || q.Build != "" || q.Binary != "" || c.step; {
+	case q.Invariant != "" && q.MaxCycles != 0, q.AnyDifference && !q.NeedsReference():
 		return errors.New("choose one of --invariant, --max-cycles and --difference")
-	case c.timeout <= 0:
+	case q.Timeout <= 0:
 		return errors.New("--timeout must be above 0")
 	case len(images) > 0 && hasGit:
 		return fmt.Errorf("%s would start a list of images, which takes no --good, --bad, --build, --binary or --step", images[0])
@@ -110,7 +128,7 @@ func (c *bisectCommand) run(ctx context.Context, path string, images []string) e
 	}
 	if end, ok := errors.AsType[*bisect.EndError](err); ok {
 		c.sayLog(end.Trial.Log)
-		err = withEndHint(end)
+		err = end.WithHint()
 	}
 	return err
 }
@@ -129,55 +147,28 @@ func (c *bisectCommand) openAndBisect(ctx context.Context, path string, images [
 		return err
 	}
 	defer func() { _ = r.Close() }() // it was only read
-	job := c.bisectJob(r)
+	job := c.request.Job(r)
+	job.Progress = func(t *bisect.Trial) { c.Say("%s", t) }
 	if len(images) == 0 {
 		return c.bisectCommits(ctx, job)
 	}
-	files, err := bisect.NewFiles(images, c.fixed)
+	files, err := bisect.NewFiles(images, job.Fixed)
 	if err != nil {
 		return err
 	}
 	return c.search(ctx, job, files, len(images)-1, "image")
 }
 
-func (c *bisectCommand) bisectJob(r *replay.Recording) bisect.Job {
-	job := bisect.Job{Recording: r, Criterion: c.Criterion, Game: r.Setup.String(), Timeout: c.timeout, Progress: c.sayTrial}
-	if c.NeedsReference() && !c.difference && len(r.Violations) > 0 {
-		job.Criterion.Invariant = r.Violations[0].Name
-	}
-	if c.namesGame(c.Target, r) {
-		job.Game = c.Target
-	}
-	job.LoadImage = func(path string) (core.Opener, error) {
-		choice := c.Choice
-		choice.Target = path
-		if project.NamesGame(path) {
-			choice.Target = "./" + path
-		}
-		setup, err := c.project.SetupFor(r.Setup, choice)
-		// Another invariant may read a variable that an old commit lacks.
-		setup.Options = maps.Clone(setup.Options)
-		maps.DeleteFunc(setup.Options, func(key, _ string) bool {
-			name, isInvariant := strings.CutPrefix(key, "invariants.")
-			return isInvariant && name != job.Criterion.Invariant
-		})
-		return func(core.Setup) (core.Machine, error) { return c.project.Open(setup) }, err
-	}
-	return job
-}
-
 func (c *bisectCommand) bisectCommits(ctx context.Context, job bisect.Job) error {
-	recipe, err := c.recipe(job.Recording)
+	recipe, err := c.request.Recipe(job.Recording)
 	if err != nil {
 		return err
 	}
-	good, bad := c.good, cmp.Or(c.bad, "HEAD")
-	if c.step {
-		if good, bad, err = c.stepRevisions(ctx, job.Criterion); err != nil {
-			return err
-		}
+	tested, good, bad, err := c.revisions(ctx, job)
+	if err != nil {
+		return err
 	}
-	commits, err := bisect.OpenCommits(ctx, recipe, good, bad, c.fixed)
+	commits, err := bisect.OpenCommits(ctx, recipe, good, bad, job.Fixed)
 	if err != nil {
 		return err
 	}
@@ -187,7 +178,7 @@ func (c *bisectCommand) bisectCommits(ctx context.Context, job bisect.Job) error
 		}
 	}()
 	if c.step {
-		return c.judgeStep(ctx, job, commits)
+		return c.judgeStep(ctx, job, commits, tested)
 	}
 	suspects, err := commits.Count(ctx)
 	if err != nil {
@@ -196,23 +187,56 @@ func (c *bisectCommand) bisectCommits(ctx context.Context, job bisect.Job) error
 	return c.search(ctx, job, commits, suspects, "commit")
 }
 
-func (c *bisectCommand) stepRevisions(ctx context.Context, criterion bisect.Criterion) (good, tested string, err error) {
-	tested, good = bisect.UnderTest(ctx, ".", c.fixed)
-	if good = cmp.Or(c.good, good); good == "" && criterion.NeedsReference() {
-		return "", "", errors.New("no commit is marked good, so there is no reference; name one with --good")
+// revisions returns the ends and, for --step, the commit to judge. That stands in for an end that is not known.
+func (c *bisectCommand) revisions(ctx context.Context, job bisect.Job) (tested, good, bad string, err error) {
+	if !c.step {
+		return "", c.good, cmp.Or(c.bad, "HEAD"), nil
 	}
-	return cmp.Or(good, tested), tested, nil
+	tested, good, bad = bisect.UnderTest(ctx, ".", job.Fixed)
+	if c.good == "" && good == "" && job.Criterion.NeedsReference() {
+		err = errors.New("no commit is marked good, so there is no reference; name one with --good")
+	}
+	return tested, cmp.Or(c.good, good, tested), cmp.Or(c.bad, bad, tested), err
 }
 
-func (c *bisectCommand) judgeStep(ctx context.Context, job bisect.Job, commits *bisect.Commits) error {
-	trial, err := bisect.Step(ctx, job, commits)
+func (c *bisectCommand) judgeStep(ctx context.Context, job bisect.Job, commits *bisect.Commits, revision string) error {
+	tested, err := commits.Lookup(ctx, revision)
 	if err != nil {
 		return err
 	}
-	code := console.FoundIf((trial.Verdict == bisect.Bad) != c.fixed) // to git, 1 is the newer state
+	trial, err := bisect.Step(ctx, job, commits, tested)
+	if err != nil {
+		return err
+	}
+	code := console.FoundIf((trial.Verdict == bisect.Bad) != job.Fixed) // to git, 1 is the newer state
 	if trial.Verdict == bisect.Skipped {
 		c.sayLog(trial.Log)
 		code = exitGitSkip
 	}
-	return c.Finish(trialJSONOf(trial), code)
+	return c.Finish(trial.JSON(), code)
+}
+
+// search runs a bisection among so many suspects, which noun names, and reports it.
+func (c *bisectCommand) search(ctx context.Context, job bisect.Job, history bisect.History, suspects int, noun string) error {
+	c.Say("searching %s; bad means that %s", console.Count(suspects, noun), job.Criterion)
+	finding, err := bisect.Search(ctx, job, history)
+	if err != nil {
+		return err
+	}
+	answer, err := bisect.Conclude(c.Console, job, finding, noun, c.outDir)
+	answer.Say(c.Console) // an answer that cannot be saved is still worth the search
+	if err != nil {
+		return err
+	}
+	if err := c.writeReport(c.report, answer.Report(c.commandLine)); err != nil {
+		return err
+	}
+	return c.Finish(answer, console.FoundIf(!finding.IsConclusive()))
+}
+
+// sayLog shows the end of a failed command's output.
+func (c *bisectCommand) sayLog(log string) {
+	for line := range strings.Lines(log) {
+		fmt.Fprintln(c.Stderr, "  |", plaintext.Line(strings.TrimSuffix(line, "\n")))
+	}
 }

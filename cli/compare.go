@@ -3,11 +3,9 @@ package cli
 import (
 	"errors"
 	"path/filepath"
-	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/vblank/vblank/cli/internal/console"
 	"github.com/vblank/vblank/cli/internal/summary"
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/fuzz"
@@ -56,7 +54,8 @@ func (c *compareCommand) run(roots []string) error {
 	if err != nil {
 		return err
 	}
-	s, bar := &summary.Summary{Command: "compare"}, c.StartProgress("comparing", int64(len(paths)))
+	s := &summary.Summary{Command: "compare"}
+	bar := c.StartProgress("comparing", int64(len(paths)))
 	for verdict := range parallel.Map(paths, 0, func(path string) summary.Case { return c.compareFile(path, open) }) {
 		s.Add(verdict)
 		bar.Clear()
@@ -68,22 +67,32 @@ func (c *compareCommand) run(roots []string) error {
 }
 
 func (c *compareCommand) compareFile(path string, open core.Opener) summary.Case {
-	verdict := summary.Case{Name: filepath.ToSlash(path), Status: summary.Passed, Violations: []core.Violation{}}
+	verdict := summary.Case{Name: filepath.ToSlash(path), Status: summary.Passed, Violations: []summary.Violation{}}
 	m, runs, err := load(path, open)
+	if err != nil {
+		verdict.Status = summary.Error
+		verdict.Failures = []string{err.Error()}
+		return verdict
+	}
+	var violations []core.Violation
 	for in := range runs.Inputs() {
-		verdict.Frames, verdict.Violations = verdict.Frames+1, replay.AppendNew(verdict.Violations, m.Step(in).Violations)
-		if d := m.(*fuzz.Lockstep).Difference(); d != nil {
-			verdict.FirstDifference, verdict.Picture = new(d.Frame), picturePath(c.outDir, path, d.Frame)
-			err = d.SavePNG(verdict.Picture)
+		verdict.Frames++
+		violations = replay.AppendNew(violations, m.Step(in).Violations)
+		verdict.TakeDifference(c.Console, m.(*fuzz.Lockstep).Difference(), c.outDir, path)
+		if verdict.FirstDifference != nil {
 			break
 		}
 	}
-	for _, v := range verdict.Violations {
-		verdict.Status, verdict.Failures = summary.Failed, append(verdict.Failures, v.String())
-		verdict.Reproduce = c.CommandLine(slices.Concat([]string{"compare", console.Operand(path)}, c.args(), c.againstArgs())...)
+	if verdict.FirstDifference == nil {
+		violations = append(violations, core.Unchecked(m)...)
 	}
-	if err != nil {
-		verdict.Status, verdict.Failures = summary.Error, append(verdict.Failures, err.Error())
+	verdict.Violations = summary.Unexplained(violations)
+	for _, v := range violations {
+		verdict.Failures = append(verdict.Failures, v.String())
+	}
+	if len(violations) > 0 {
+		verdict.Status = summary.Failed
+		verdict.Reproduce = c.commandFor("compare", []string{path}, append(c.args(), c.againstArgs()...))
 	}
 	return verdict
 }

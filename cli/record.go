@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"iter"
 	"os"
-	"os/signal"
 
 	"github.com/spf13/cobra"
 
 	"github.com/vblank/vblank/cli/internal/console"
+	"github.com/vblank/vblank/cli/internal/summary"
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/replay"
 )
@@ -45,8 +45,8 @@ written even when an invariant fails.`,
 	cmd.Flags().StringVar(&c.bot, "bot", "", "let the bot `NAME` play; every target has random")
 	cmd.Flags().IntVar(&c.frames, "frames", 0, "let the bot play `N` frames")
 	cmd.Flags().StringVarP(&c.out, "out", "o", "", "write the recording to `FILE`")
-	cmd.Flags().BoolVar(&c.noGolden, "no-golden", false, "leave out the pictures and sound")
-	cmd.Flags().BoolVar(&c.noImage, "no-image", false, "leave out the firmware image")
+	cmd.Flags().BoolVar(&c.noGolden, "no-golden", false, "leave out the pictures, sound and state")
+	cmd.Flags().BoolVar(&c.noImage, "no-image", false, "leave out the firmware image and its flash data")
 	cmd.MarkFlagsOneRequired("script", "bot")
 	cmd.MarkFlagsMutuallyExclusive("script", "bot")
 	cmd.MarkFlagsRequiredTogether("bot", "frames")
@@ -87,10 +87,22 @@ func (c *recordCommand) run(ctx context.Context) error {
 	}
 
 	c.Say("recorded %s of %s to %s", console.Count(w.Frames(), "frame"), header.Setup, c.out)
-	for _, v := range w.Violations() {
-		c.Say("%s", v)
+	return c.judge(t.machine, w)
+}
+
+// judge fails a recording in which a check failed, or was never reached.
+func (c *recordCommand) judge(m core.Machine, w *replay.Writer) error {
+	reopen := func(core.Setup) (core.Machine, error) { return c.project.Open(m.Setup()) }
+	verdict := summary.Case{
+		Violations: append(summary.Explain(c.Console, c.out, reopen, w.Violations()), summary.Unexplained(core.Unchecked(m))...),
 	}
-	return c.Finish(playJSON{Frames: w.Frames(), Violations: console.OrEmpty(w.Violations())}, console.FoundIf(len(w.Violations()) > 0))
+	for _, v := range verdict.Violations {
+		verdict.Failures = append(verdict.Failures, v.String())
+	}
+	for _, line := range verdict.Findings() {
+		c.Say("%s", line)
+	}
+	return c.Finish(playJSON{Frames: w.Frames(), Violations: verdict.Violations}, console.FoundIf(len(verdict.Failures) > 0))
 }
 
 func (c *recordCommand) prepareTake() (t take, err error) {
@@ -104,12 +116,17 @@ func (c *recordCommand) prepareTake() (t take, err error) {
 		if err != nil {
 			return t, err
 		}
-		setup, t.inputs, t.frames, t.notes = script.Apply(setup), script.Runs.Inputs(), script.Runs.Frames(), script.Notes
+		for _, warning := range script.Warnings {
+			c.Warn("warning: %s", warning)
+		}
+		setup = script.Apply(setup)
+		t = take{inputs: script.Runs.Inputs(), frames: script.Runs.Frames(), notes: script.Notes}
 	}
 	if setup, err = c.withStart(setup); err != nil {
 		return t, err
 	}
-	if t.machine, err = c.project.Open(setup); err == nil && c.script == "" {
+	t.machine, err = c.project.Open(setup)
+	if err == nil && c.script == "" {
 		t.frames = c.frames
 		t.inputs, err = botInputs(t.machine, c.bot, c.frames)
 	}
@@ -142,7 +159,7 @@ func botInputs(m core.Machine, name string, frames int) (iter.Seq[core.Input], e
 }
 
 func (c *recordCommand) roll(ctx context.Context, t take, w *replay.Writer) error {
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
+	ctx, stop := console.UntilInterrupted(ctx)
 	defer stop()
 	bar := c.StartProgress("recording", int64(t.frames))
 	defer bar.Clear()

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"slices"
 
@@ -9,21 +10,22 @@ import (
 	"github.com/vblank/vblank/cli/internal/console"
 	"github.com/vblank/vblank/cli/internal/report"
 	"github.com/vblank/vblank/cli/internal/summary"
-	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/golden"
 	"github.com/vblank/vblank/replay"
 )
 
 // playJSON is the result of record and of replay.
 type playJSON struct {
-	Frames          int              `json:"frames"`
-	FirstDifference *int             `json:"first_difference"`
-	Violations      []core.Violation `json:"violations"`
-	Recorded        []golden.Outcome `json:"recorded_violations,omitempty"`
-	Remarks         []string         `json:"remarks,omitempty"`
-	Notes           []replay.Note    `json:"notes,omitempty"`
-	Goals           []string         `json:"goals_reached,omitempty"`
-	Picture         string           `json:"picture,omitempty"`
+	Frames          int  `json:"frames"`
+	FirstDifference *int `json:"first_difference"`
+	summary.Comparison
+	Violations []summary.Violation `json:"violations"`
+	Failures   []string            `json:"failures,omitempty"`
+	Recorded   []golden.Outcome    `json:"recorded_violations,omitempty"`
+	Remarks    []string            `json:"remarks,omitempty"`
+	Notes      []replay.Note       `json:"notes,omitempty"`
+	Goals      []string            `json:"goals_reached,omitempty"`
+	Picture    string              `json:"picture,omitempty"`
 }
 
 type replayCommand struct {
@@ -45,7 +47,7 @@ is gone, or lies beyond where the replay diverged.`,
 		Example:           "  vblank replay bug.vbr\n  vblank replay bug.vbr --target build/game.elf\n  vblank replay --recover cut.vbr --save whole.vbr",
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: completeRecordings,
-		RunE:              func(_ *cobra.Command, args []string) error { return c.run(args[0]) },
+		RunE:              func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args[0]) },
 	}
 	c.addCheckFlags(cmd, &c.checkFlags)
 	cmd.Flags().BoolVar(&c.recover, "recover", false, "play the whole chunks of a cut or damaged file")
@@ -53,7 +55,7 @@ is gone, or lies beyond where the replay diverged.`,
 	return cmd
 }
 
-func (c *replayCommand) run(path string) error {
+func (c *replayCommand) run(ctx context.Context, path string) error {
 	open := replay.Open
 	if c.recover {
 		open = replay.Recover
@@ -62,11 +64,11 @@ func (c *replayCommand) run(path string) error {
 	if err != nil {
 		return err
 	}
-	err = c.replayOpened(r)
+	err = c.replayOpened(ctx, r)
 	return errors.Join(err, r.Close())
 }
 
-func (c *replayCommand) replayOpened(r *replay.Recording) error {
+func (c *replayCommand) replayOpened(ctx context.Context, r *replay.Recording) error {
 	if err := refuseToOverwrite(string(c.report), r.Name()); err != nil {
 		return err
 	}
@@ -75,7 +77,7 @@ func (c *replayCommand) replayOpened(r *replay.Recording) error {
 			return err
 		}
 	}
-	result := golden.Compare(r, c.project.Opener(c.Choice))
+	result := c.rules(c.checkFlags).Compare(ctx, r, c.project.Opener(c.Choice))
 	if result.Err != nil {
 		return result.Err
 	}
@@ -85,20 +87,18 @@ func (c *replayCommand) replayOpened(r *replay.Recording) error {
 	// A replay shows what happens, so here a known failure is a failure too.
 	result.KnownFailures = nil
 	verdict := c.caseOf(result, c.checkFlags)
-	c.sayReplay(result, r.Notes, verdict.Failures)
-	if verdict.Picture != "" {
-		c.Say("picture: %s", verdict.Picture)
-	}
-	if err := c.writeReport(c.report, c.replayReport(result, verdict, c.targetFlags)); err != nil {
+	c.sayReplay(result, r.Notes, verdict)
+	if err := c.writeReport(c.report, c.replayReport(result, verdict)); err != nil {
 		return err
 	}
 	return c.Finish(playJSON{
-		Frames: verdict.Frames, FirstDifference: verdict.FirstDifference, Violations: verdict.Violations, Recorded: result.Recorded,
+		Frames: verdict.Frames, FirstDifference: verdict.FirstDifference, Comparison: verdict.Comparison,
+		Violations: verdict.Violations, Failures: verdict.Failures, Recorded: result.Recorded,
 		Remarks: result.Remarks, Notes: r.Notes, Goals: result.Goals, Picture: verdict.Picture,
 	}, console.FoundIf(len(verdict.Failures) > 0))
 }
 
-func (c *replayCommand) sayReplay(result *golden.Result, notes []replay.Note, failures []string) {
+func (c *replayCommand) sayReplay(result *golden.Result, notes []replay.Note, verdict summary.Case) {
 	for _, remark := range result.Remarks {
 		c.Say("%s", remark)
 	}
@@ -114,23 +114,29 @@ func (c *replayCommand) sayReplay(result *golden.Result, notes []replay.Note, fa
 	case result.Difference == nil:
 		c.Say("every frame matches")
 	}
-	if len(result.Violations) == 0 {
+	if verdict.Caveat != "" && result.ComparedFrames == result.Frames {
+		c.Say("%s", verdict.Caveat)
+	}
+	if len(verdict.Violations) == 0 {
 		c.Say("every invariant holds")
 	}
-	for _, failure := range failures {
-		c.Say("%s", failure)
+	for _, line := range verdict.Findings() {
+		c.Say("%s", line)
 	}
 	for _, outcome := range result.Recorded {
 		c.Say("%s", outcome)
 	}
+	if verdict.Picture != "" {
+		c.Say("picture: %s", verdict.Picture)
+	}
 }
 
-func (c *replayCommand) replayReport(result *golden.Result, verdict summary.Case, flags targetFlags) report.Report {
+func (c *replayCommand) replayReport(result *golden.Result, verdict summary.Case) report.Report {
 	page := report.Report{
-		Title:  c.CommandLine("replay", result.Path),
+		Title:  c.commandFor("replay", []string{result.Path}, c.args()),
 		Totals: console.Count(result.Frames, "frame") + " of " + result.Target + ": " + string(verdict.Status),
 		Cases: []report.Case{{
-			Case: verdict, Open: c.project.Opener(c.Choice),
+			Case: verdict, Open: c.project.Opener(c.Choice), Rules: result.Rules,
 			Recording: func() (*replay.Recording, error) { return replay.Recover(result.Path) },
 		}},
 	}

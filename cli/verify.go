@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -12,7 +13,7 @@ import (
 	"github.com/vblank/vblank/cli/internal/console"
 	"github.com/vblank/vblank/cli/internal/report"
 	"github.com/vblank/vblank/cli/internal/summary"
-	"github.com/vblank/vblank/golden"
+	"github.com/vblank/vblank/internal/parallel"
 )
 
 type verifyCommand struct {
@@ -30,18 +31,23 @@ func newVerifyCommand(a *app) *cobra.Command {
 		Short: "Replay every recording of a corpus, in parallel",
 		Long: `Replay every recording of a corpus, in parallel.
 
-A failure names the first frame that differs, writes a picture of it, and prints
-the command that reproduces it. A known failure passes until it stops failing.
+A failure says which frames differ and where, and which variable changed first
+or that the play is the same. It writes a picture, and prints the command that
+reproduces it. A known failure passes until it stops failing.
 A file that cannot be read stops no other, and makes the exit code 2.`,
 		Example:           "  vblank verify corpus\n  vblank verify corpus --target build/game.elf --junit verify.xml\n  vblank verify corpus --shard 1/4 --json > shard-1.json",
 		ValidArgsFunction: completeRecordings,
-		RunE: func(_ *cobra.Command, args []string) error {
-			s, err := c.run(args)
+		RunE: func(cmd *cobra.Command, args []string) error {
+			s, err := c.run(cmd.Context(), args)
 			if err != nil {
 				return err
 			}
-			title := c.CommandLine(append([]string{"verify"}, args...)...)
-			if err := c.writeReport(c.report, report.Of(title, s, c.project.Opener(c.Choice))); err != nil {
+			if s.Interruption != "" {
+				c.Warn("%s", s.Interruption)
+				return c.Finish(s, console.BadInput)
+			}
+			page := report.Of(c.commandFor("verify", args, c.args()), s, c.project.Opener(c.Choice), c.rules(c.checkFlags))
+			if err := c.writeReport(c.report, page); err != nil {
 				return err
 			}
 			return c.conclude(c.Console, s)
@@ -55,7 +61,7 @@ A file that cannot be read stops no other, and makes the exit code 2.`,
 	return cmd
 }
 
-func (c *verifyCommand) run(roots []string) (*summary.Summary, error) {
+func (c *verifyCommand) run(ctx context.Context, roots []string) (*summary.Summary, error) {
 	paths, err := c.recordingsIn(roots)
 	if err != nil {
 		return nil, err
@@ -68,32 +74,45 @@ func (c *verifyCommand) run(roots []string) (*summary.Summary, error) {
 	}
 	s := &summary.Summary{Command: "verify", Cases: []summary.Case{}}
 	if c.shard.given() {
-		if s.Shards, err = c.shardsOf(c.shard, c.Target, describeVerifyJob(paths, c.maxCycles)); err != nil {
+		if s.Shards, err = c.shardsOf(c.shard, c.Target, describeVerifyJob(paths, c.checkFlags)); err != nil {
 			return nil, err
 		}
 		paths = slices.DeleteFunc(paths, func(path string) bool { return !c.shard.Holds(path) })
 	}
+	c.verify(ctx, paths, s)
+	return s, nil
+}
 
+func (c *verifyCommand) verify(ctx context.Context, paths []string, s *summary.Summary) {
+	ctx, stop := console.UntilInterrupted(ctx)
+	defer stop()
 	bar := c.StartProgress("verifying", int64(len(paths)))
 	defer bar.Clear()
-	for result := range golden.Verify(paths, c.project.Opener(c.Choice), c.workers) {
-		bar.Clear()
-		verdict := c.caseOf(result, c.checkFlags)
-		if missing := result.Frames - result.ComparedFrames; missing > 0 && verdict.Status == summary.Passed {
-			verdict.Caveat = fmt.Sprintf("only invariants were checked in %s without a golden one", console.Count(missing, "frame"))
+	rules := c.rules(c.checkFlags)
+	open := c.project.Opener(c.Choice)
+	for verdict := range parallel.Map(paths, c.workers, func(path string) summary.Case {
+		return c.caseOf(rules.VerifyFile(ctx, path, open), c.checkFlags)
+	}) {
+		if ctx.Err() != nil {
+			s.Interruption = fmt.Sprintf("interrupted after %d of %s", len(s.Cases), console.Count(len(paths), "recording"))
+			return
 		}
+		bar.Clear()
 		s.Add(verdict)
 		verdict.Say(c.Console)
 		bar.Set(int64(len(s.Cases)))
 	}
-	return s, nil
 }
 
-func describeVerifyJob(paths []string, maxCycles int) string {
+func describeVerifyJob(paths []string, flags checkFlags) string {
 	var names []string
 	for _, path := range paths {
 		names = append(names, filepath.Base(path))
 	}
 	slices.Sort(names)
-	return fmt.Sprintf("%s (%016x) with --max-cycles %d", console.Count(len(paths), "recording"), xxh3.HashString(strings.Join(names, "/")), maxCycles)
+	job := fmt.Sprintf("%s (%016x) with --max-cycles %d", console.Count(len(paths), "recording"), xxh3.HashString(strings.Join(names, "/")), flags.maxCycles)
+	if flags.noSound {
+		job += " and --no-sound"
+	}
+	return job
 }

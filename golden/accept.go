@@ -34,6 +34,9 @@ func Accept(path string, open core.Opener) Acceptance {
 // violation goes on failing afterwards: accepting never hides one. If the result
 // has a Refusal, that becomes its error and the file is left alone.
 func (rules Rules) Accept(ctx context.Context, path string, open core.Opener) Acceptance {
+	if err := ctx.Err(); err != nil {
+		return Acceptance{Result: &Result{Path: path, Err: err}}
+	}
 	r, err := replay.Open(path)
 	if err != nil {
 		return Acceptance{Result: &Result{Path: path, Err: err}}

@@ -5,6 +5,7 @@ import (
 	"image"
 
 	"github.com/vblank/vblank/core"
+	"github.com/vblank/vblank/golden"
 )
 
 // Compare says what does not count as a difference from the golden frames.
@@ -32,8 +33,7 @@ func (c Compare) check() error {
 	return nil
 }
 
-// Ignored returns the rectangles of Ignore.
-func (c Compare) Ignored() map[string]image.Rectangle {
+func (c Compare) ignored() map[string]image.Rectangle {
 	rectangles := map[string]image.Rectangle{}
 	for name, r := range c.Ignore {
 		rectangles[name] = image.Rect(r[0], r[1], r[0]+r[2], r[1]+r[3])
@@ -54,4 +54,14 @@ type State struct {
 // Selection returns the choice of variables, for a [core.Setup].
 func (s State) Selection() core.StateSelection {
 	return core.StateSelection{Only: s.Only, Add: s.Add, Ignore: s.Ignore}
+}
+
+// Rules returns what counts as a difference in this project.
+func (p *Project) Rules() golden.Rules {
+	return golden.Rules{
+		Ignore:               p.Compare.ignored(),
+		IgnoreSound:          p.Compare.Sound != nil && !*p.Compare.Sound,
+		SoundToleranceFrames: p.Compare.SoundToleranceFrames,
+		StrictState:          p.State.Strict,
+	}
 }

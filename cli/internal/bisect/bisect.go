@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/vblank/vblank/core"
@@ -21,10 +22,14 @@ import (
 type Job struct {
 	Recording *replay.Recording
 	Criterion Criterion
+	// Rules say what counts as a difference.
+	Rules golden.Rules
+	// Fixed is set in the search for a fix.
+	Fixed bool
 	// Game is what a Go program is told to play.
 	Game string
-	// LoadImage reads a firmware file. Its opener must work after the file is gone.
-	LoadImage func(path string) (core.Opener, error)
+	// LoadImage reads a build of firmware. Its opener must work after the files are gone.
+	LoadImage func(Build) (core.Opener, error)
 	// Timeout limits each build, and each replay.
 	Timeout time.Duration
 	// Progress is told of each version as soon as it is judged.
@@ -39,13 +44,21 @@ type Version struct {
 	Name, Subject string
 }
 
+// Build is the files that a version makes.
+type Build struct {
+	// Path is that of an image or a program.
+	Path string
+	// FlashData is the path of the contents of a flash chip, if the build makes those too.
+	FlashData string
+}
+
 // History is the versions between a good one and a bad one.
 type History interface {
 	// Ends returns the version that is said to pass, and the one said to fail.
 	Ends() (good, bad Version)
-	// Make returns the path of a version's image or program, which lasts until
-	// the next call. Its error is a [Broken] if only this version is at fault.
-	Make(ctx context.Context, v Version) (path string, err error)
+	// Make returns a version's files, which last until the next call. Its error
+	// is a [Broken] if only this version is at fault.
+	Make(ctx context.Context, v Version) (Build, error)
 	// Narrow judges versions until those at which the verdict may have turned
 	// are fewest, and returns them, oldest first.
 	Narrow(ctx context.Context, judge func(Version) (Verdict, error)) ([]Version, error)
@@ -79,12 +92,15 @@ type Trial struct {
 	// SameAs names an earlier trial of the same file, which this one repeats.
 	SameAs string
 	// Result is the replay against the reference, and Open gives its machine
-	// again. A skipped version has neither.
+	// again. A version that does not run has neither.
 	Result *golden.Result
 	Open   core.Opener
 
 	code digest // of firmware, without its debugging information
 	play uint64 // a hash of every frame
+	// lost is set while the replay is not shown to get to the failure, after so many failing plays were tried.
+	lost        bool
+	failuresMet int
 }
 
 // Finding is the answer to a job.
@@ -100,46 +116,111 @@ type Finding struct {
 	// EveryBuildDiffers is set if the firmware's frames seem to depend on its
 	// timing, so that a difference says little.
 	EveryBuildDiffers bool
+	// NoneGood is set if no version was shown to be good, not even the good end.
+	// The turn may then lie beyond the candidates.
+	NoneGood bool
+	// MayOnlyReveal is set if no good version plays as the failing one up to its
+	// failure. The change may then only have led the replay to an older bug.
+	MayOnlyReveal bool
 }
+
+// IsConclusive reports whether the finding names one version.
+func (f *Finding) IsConclusive() bool { return len(f.Candidates) == 1 && !f.NoneGood }
 
 // Search checks that a history's ends are good and bad, then finds the turn between them.
 func Search(ctx context.Context, job Job, history History) (*Finding, error) {
 	j := newJudge(job, history)
-	good, bad := history.Ends()
-	if err := j.checkEnd(ctx, good, Good); err != nil {
+	if err := j.checkEnds(ctx); err != nil {
 		return nil, err
 	}
-	if err := j.checkEnd(ctx, bad, Bad); err != nil {
-		return nil, err
-	}
-	candidates, err := history.Narrow(ctx, func(v Version) (Verdict, error) {
-		trial, err := j.try(ctx, v)
-		return trial.Verdict, err
-	})
+	candidates, err := j.narrow(ctx)
 	if err != nil {
 		return nil, err
 	}
-	f := &Finding{Candidates: candidates, Reference: j.reference, Trials: j.trials}
+	f := &Finding{Candidates: candidates, Reference: j.reference, Trials: j.trials, NoneGood: true}
 	for _, trial := range j.trials {
 		if trial.Verdict == Bad {
 			f.Failure = trial // each is nearer than the last
 		}
+		if trial.Verdict == Good {
+			f.NoneGood = false
+		}
 	}
-	f.EveryBuildDiffers = job.Criterion.NeedsReference() && everyBuildDiffers(j.trials)
-	return f, nil
+	if job.Criterion.NeedsReference() {
+		f.EveryBuildDiffers = everyBuildDiffers(j.trials)
+		return f, nil
+	}
+	f.MayOnlyReveal, err = j.mayOnlyReveal(ctx, f.Failure)
+	return f, err
 }
 
-// Step judges only the history's bad end, which may turn out either way. It
-// makes the good end only if the criterion needs a reference.
-func Step(ctx context.Context, job Job, history History) (*Trial, error) {
-	j := newJudge(job, history)
-	good, tested := history.Ends()
-	if !job.Criterion.NeedsReference() {
-		j.reference = job.Recording
-	} else if err := j.checkEnd(ctx, good, Good); err != nil {
-		return nil, err
+// narrow searches again whenever a skipped version turns out good. No version is made twice.
+func (j *judge) narrow(ctx context.Context) ([]Version, error) {
+	for {
+		candidates, err := j.history.Narrow(ctx, func(v Version) (Verdict, error) {
+			if i := slices.IndexFunc(j.trials, func(t *Trial) bool { return t.ID == v.ID }); i >= 0 {
+				return j.trials[i].Verdict, nil
+			}
+			trial, err := j.try(ctx, v)
+			return trial.Verdict, err
+		})
+		if err != nil {
+			return nil, err
+		}
+		changed, err := j.reconsider(ctx)
+		if err != nil || !changed {
+			return candidates, err
+		}
 	}
-	return j.try(ctx, tested)
+}
+
+// Step judges one version, which may turn out either way. It makes the history's
+// ends only if the verdict depends on them. An end that is the version itself is not known.
+func Step(ctx context.Context, job Job, history History, tested Version) (*Trial, error) {
+	j := newJudge(job, history)
+	good, bad := history.Ends()
+	j.reference = job.Recording
+	if job.Criterion.NeedsReference() {
+		if err := j.observeGoodEnd(ctx); err != nil {
+			return nil, err
+		}
+		if err := j.settleEnd(ctx, j.good, Good); err != nil {
+			return nil, err
+		}
+	}
+	trial, err := j.judgeQuietly(ctx, tested)
+	if err == nil && trial.Verdict == Skipped && trial.Result != nil && (good != tested || bad != tested) {
+		trial, err = j.judgeByEnds(ctx, tested)
+	}
+	if err == nil {
+		job.Progress(trial)
+	}
+	return trial, err
+}
+
+func (j *judge) judgeQuietly(ctx context.Context, v Version) (*Trial, error) {
+	trial, err := j.observe(ctx, v)
+	if err == nil {
+		err = j.doubt(ctx, trial)
+	}
+	return trial, err
+}
+
+// judgeByEnds is a second try at a version that the recording alone left in doubt.
+func (j *judge) judgeByEnds(ctx context.Context, tested Version) (trial *Trial, err error) {
+	good, bad := j.history.Ends()
+	clear(j.byFile)
+	if j.good == nil && good != tested && !j.Fixed {
+		if err := j.observeGoodEnd(ctx); err != nil {
+			return nil, err
+		}
+	}
+	if bad != tested {
+		if j.bad, err = j.observe(ctx, bad); err != nil {
+			return nil, err
+		}
+	}
+	return j.judgeQuietly(ctx, tested)
 }
 
 // EndError says that an end of the history is not what it was said to be.
@@ -160,12 +241,42 @@ func (e *EndError) Error() string {
 	}
 }
 
-func (j *judge) checkEnd(ctx context.Context, v Version, want Verdict) error {
-	trial, err := j.try(ctx, v)
-	if err == nil && trial.Verdict != want {
-		return &EndError{want, trial, j.Criterion}
+// checkEnds replays both ends before it settles the good one, whose proof needs the bad one.
+func (j *judge) checkEnds(ctx context.Context) (err error) {
+	if err := j.observeGoodEnd(ctx); err != nil {
+		return err
+	}
+	_, bad := j.history.Ends()
+	if j.bad, err = j.observe(ctx, bad); err != nil {
+		return err
+	}
+	if j.bad.Verdict == Bad {
+		if err := j.settleEnd(ctx, j.good, Good); err != nil {
+			return err
+		}
+	}
+	return j.settleEnd(ctx, j.bad, Bad)
+}
+
+// observeGoodEnd makes the reference.
+func (j *judge) observeGoodEnd(ctx context.Context) (err error) {
+	good, _ := j.history.Ends()
+	j.reference = nil
+	j.good, err = j.observe(ctx, good)
+	if err == nil && j.good.Verdict != Good {
+		return j.settleEnd(ctx, j.good, Good)
 	}
 	return err
+}
+
+// settleEnd lets a good end pass on which the replay is lost, since the versions between may do better.
+func (j *judge) settleEnd(ctx context.Context, end *Trial, want Verdict) error {
+	if end.Verdict != want {
+		j.Progress(end)
+	} else if err := j.settle(ctx, end); err != nil || end.Verdict == want || end.lost {
+		return err
+	}
+	return &EndError{want, end, j.Criterion}
 }
 
 var errTimedOut = errors.New("timed out")

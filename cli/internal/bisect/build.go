@@ -17,29 +17,39 @@ type Recipe struct {
 	// Command is a line for the shell. It is empty if images are committed.
 	Command string
 	// Output is the file that it makes, as the user would name it. Empty means its only Go program.
-	Output  string
-	Timeout time.Duration
+	Output string
+	// FlashData is the file of a flash chip's contents that it also makes, if any.
+	FlashData string
+	Timeout   time.Duration
 }
 
-// build returns the path of what the recipe makes of the commit that is checked out.
-func (w *worktree) build(ctx context.Context, recipe Recipe) (string, error) {
+// build returns what the recipe makes of the commit that is checked out.
+func (w *worktree) build(ctx context.Context, recipe Recipe) (build Build, err error) {
 	dir := filepath.Join(string(w.tree), w.prefix)
 	if _, err := os.Stat(dir); err != nil {
-		return "", Broken{Reason: "it has no folder " + w.prefix}
+		return build, Broken{Reason: "it has no folder " + w.prefix}
 	}
+	if recipe.FlashData != "" {
+		build.FlashData, _ = w.prepareOutput(recipe, recipe.FlashData)
+	}
+	build.Path, err = w.makeOutput(ctx, recipe, dir)
+	if err == nil && recipe.FlashData != "" && modified(build.FlashData).IsZero() {
+		return build, Broken{Reason: "the build left no file " + recipe.FlashData}
+	}
+	return build, err
+}
+
+func (w *worktree) makeOutput(ctx context.Context, recipe Recipe, dir string) (string, error) {
 	if recipe.Output == "" {
 		if _, err := w.run(ctx, recipe.Command, dir); err != nil {
 			return "", err
 		}
 		return w.onlyProgram(ctx)
 	}
-	way, isInside := w.wayTo(recipe)
+	output, isInside := w.prepareOutput(recipe, recipe.Output)
 	if !isInside {
 		return w.buildOutside(ctx, recipe, dir)
 	}
-	output := filepath.Join(dir, way)
-	// To make, a committed image would look as fresh as its sources.
-	_ = os.Chtimes(output, time.Time{}, time.Unix(1, 0)) // usually there is none
 	log, err := w.run(ctx, recipe.Command, dir)
 	if err == nil && modified(output).IsZero() {
 		return "", Broken{"the build left no file " + recipe.Output, log}
@@ -47,13 +57,20 @@ func (w *worktree) build(ctx context.Context, recipe Recipe) (string, error) {
 	return output, err
 }
 
-// wayTo returns the path from the recipe's folder to its output, and whether
-// that stays in the repository.
-func (w *worktree) wayTo(recipe Recipe) (way string, isInside bool) {
+// prepareOutput returns the counterpart in the worktree of a file that the build
+// makes, unless that lies outside the repository. It dates a committed one back,
+// since to make that would look as fresh as its sources.
+func (w *worktree) prepareOutput(recipe Recipe, name string) (path string, isInside bool) {
 	dir, dirErr := filepath.Abs(recipe.Dir)
-	output, outputErr := filepath.Abs(recipe.Output)
+	output, outputErr := filepath.Abs(name)
 	way, err := filepath.Rel(dir, output)
-	return way, errors.Join(dirErr, outputErr, err) == nil && filepath.IsLocal(filepath.Join(w.prefix, way))
+	way = filepath.Join(w.prefix, way)
+	if errors.Join(dirErr, outputErr, err) != nil || !filepath.IsLocal(way) {
+		return name, false
+	}
+	path = filepath.Join(string(w.tree), way)
+	_ = os.Chtimes(path, time.Time{}, time.Unix(1, 0)) // usually there is none
+	return path, true
 }
 
 // buildOutside is for an output that outlives the worktree, where an old file
@@ -85,7 +102,8 @@ func (w *worktree) run(ctx context.Context, line, dir string) (log string, err e
 	}
 	cmd := shellCommand(ctx, dir, line)
 	cmd.Env = append(cmd.Env, "VBLANK_CHECKOUT="+string(w.user))
-	if log, err = runLogged(cmd, string(w.tree)+".log"); err != nil {
+	log, err = runLogged(cmd, string(w.tree)+".log")
+	if err != nil {
 		return "", Broken{"the build failed: " + err.Error(), log}
 	}
 	return log, nil

@@ -46,20 +46,25 @@ func (c *Commits) Count(ctx context.Context) (int, error) {
 	return 0, fmt.Errorf("the bad end, %s, is older than the good end, %s; swap them, or add --fixed to find the commit that fixed it", c.bad.Name, c.good.Name)
 }
 
+// Lookup returns the commit that a revision names.
+func (c *Commits) Lookup(ctx context.Context, revision string) (Version, error) {
+	return c.user.commit(ctx, revision)
+}
+
 // Ends implements [History].
 func (c *Commits) Ends() (good, bad Version) { return c.good, c.bad }
 
 // Make implements [History].
-func (c *Commits) Make(ctx context.Context, v Version) (path string, err error) {
+func (c *Commits) Make(ctx context.Context, v Version) (build Build, err error) {
 	if err := c.checkOut(ctx, v); err != nil {
-		return "", err
+		return build, err
 	}
 	err = within(ctx, c.recipe.Timeout, "build", func(ctx context.Context) error {
 		if err := fillSubmodules(ctx, c.tree, c.user, []string{c.gitDir, c.commonDir}); err != nil {
 			return Broken{Reason: err.Error()}
 		}
-		path, err = c.build(ctx, c.recipe)
+		build, err = c.build(ctx, c.recipe)
 		return err
 	})
-	return path, err
+	return build, err
 }

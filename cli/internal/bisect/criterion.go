@@ -48,8 +48,20 @@ func (c Criterion) judge(result *golden.Result, spec *core.Spec) (Verdict, strin
 		return judgeWork(c.MaxCycles, result)
 	case result.Difference != nil:
 		return Bad, result.Difference.String()
+	case result.Rules.StrictState && result.State != nil && len(result.State.First) > 0:
+		return Bad, result.State.First[0].String()
 	}
 	return Good, ""
+}
+
+// failingFrame returns where a bad replay breaks the invariant or the limit.
+func (c Criterion) failingFrame(result *golden.Result) int {
+	for _, v := range result.Violations {
+		if v.Name == c.Invariant {
+			return v.Frame
+		}
+	}
+	return result.WorstFrame
 }
 
 func judgeInvariant(name string, result *golden.Result, spec *core.Spec) (Verdict, string) {
@@ -61,11 +73,18 @@ func judgeInvariant(name string, result *golden.Result, spec *core.Spec) (Verdic
 			return Bad, v.String()
 		}
 	}
+	for _, v := range result.Unchecked {
+		if v.Name == name || v.Name == noPicture {
+			return Skipped, "nothing was checked: " + v.Message
+		}
+	}
 	return Good, ""
 }
 
 func judgeWork(maxCycles int, result *golden.Result) (Verdict, string) {
 	switch work := result.WorstWork; {
+	case work.Basis == "":
+		return Skipped, "it shows no picture"
 	case work.Basis != core.Counted && work.Basis != core.Estimated:
 		return Skipped, "its work is unknown; name the wait function in vblank.toml"
 	case work.Cycles > maxCycles:

@@ -17,9 +17,11 @@ type Files struct {
 // unless the search is for a fix.
 func NewFiles(paths []string, fixed bool) (*Files, error) {
 	for _, path := range paths {
-		if info, err := os.Stat(path); err != nil {
+		info, err := os.Stat(path)
+		if err != nil {
 			return nil, err
-		} else if info.IsDir() {
+		}
+		if info.IsDir() {
 			return nil, fmt.Errorf("%s is a folder; name the images in it", path)
 		}
 	}
@@ -34,7 +36,7 @@ func (f *Files) Ends() (good, bad Version) {
 }
 
 // Make implements [History].
-func (f *Files) Make(_ context.Context, v Version) (string, error) { return v.ID, nil }
+func (f *Files) Make(_ context.Context, v Version) (Build, error) { return Build{Path: v.ID}, nil }
 
 // Narrow implements [History].
 func (f *Files) Narrow(_ context.Context, judge func(Version) (Verdict, error)) ([]Version, error) {
@@ -51,9 +53,11 @@ func (f *Files) Narrow(_ context.Context, judge func(Version) (Verdict, error)) 
 		case err != nil:
 			return nil, err
 		case verdict == before:
-			first, untried = untried[middle]+1, untried[middle+1:]
+			first = untried[middle] + 1
+			untried = untried[middle+1:]
 		case verdict == after:
-			last, untried = untried[middle], untried[:middle]
+			last = untried[middle]
+			untried = untried[:middle]
 		default:
 			untried = slices.Delete(untried, middle, middle+1)
 		}

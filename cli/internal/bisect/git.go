@@ -93,18 +93,25 @@ func (c checkout) shallowHint(ctx context.Context) string {
 	return ""
 }
 
-// UnderTest returns, inside "git bisect run", the commit to judge and one that
-// is known to be good. Outside it they are HEAD and none.
-func UnderTest(ctx context.Context, dir string, fixed bool) (tested, good string) {
+// UnderTest returns, inside "git bisect run", the commit to judge, and those that
+// are known to be good and bad. Outside it they are HEAD and none.
+func UnderTest(ctx context.Context, dir string, fixed bool) (tested, good, bad string) {
 	c := checkout(dir)
 	tested = "HEAD"
 	if _, err := c.commit(ctx, "BISECT_HEAD"); err == nil { // started with --no-checkout
 		tested = "BISECT_HEAD"
 	}
-	term, _ := swapIf(fixed, "--term-old", "--term-new")
-	if term, err := c.git(ctx, "bisect", "terms", term); err == nil {
-		ref := "refs/bisect/" + term
-		good, _ = c.git(ctx, "for-each-ref", "--count=1", "--format=%(objectname)", ref, ref+"-*")
+	good, bad = swapIf(fixed, c.marked(ctx, "--term-old"), c.marked(ctx, "--term-new"))
+	return tested, good, bad
+}
+
+// marked returns a commit that the user's own bisection has given a term, or none.
+func (c checkout) marked(ctx context.Context, termOption string) string {
+	term, err := c.git(ctx, "bisect", "terms", termOption)
+	if err != nil {
+		return ""
 	}
-	return tested, good
+	ref := "refs/bisect/" + term
+	id, _ := c.git(ctx, "for-each-ref", "--count=1", "--format=%(objectname)", ref, ref+"-*")
+	return id
 }

@@ -54,6 +54,9 @@ func (c *Commits) Narrow(ctx context.Context, judge func(Version) (Verdict, erro
 // reference-transaction hook: version 2.39 ignores core.hooksPath there.
 func (w *worktree) newLedger(ctx context.Context, head Version) (checkout, error) {
 	ledger := checkout(string(w.tree) + ".bisect")
+	if err := os.RemoveAll(string(ledger)); err != nil { // that of an earlier search
+		return "", err
+	}
 	if err := ledger.create(ctx, head.ID); err != nil {
 		return "", err
 	}

@@ -47,9 +47,9 @@ func beeperJob(t *testing.T) (job bisect.Job, replays *int) {
 	require.NoError(t, err)
 
 	replays = new(int)
-	return bisect.Job{Recording: r, Timeout: time.Minute, Progress: func(*bisect.Trial) {}, LoadImage: func(path string) (core.Opener, error) {
+	return bisect.Job{Recording: r, Timeout: time.Minute, Progress: func(*bisect.Trial) {}, LoadImage: func(build bisect.Build) (core.Opener, error) {
 		var hz uint16
-		_, err := fmt.Sscan(read(t, path), &hz)
+		_, err := fmt.Sscan(read(t, build.Path), &hz)
 		return func(setup core.Setup) (core.Machine, error) {
 			*replays++
 			return beeper(hz).Open(setup)

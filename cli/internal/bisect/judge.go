@@ -5,10 +5,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"os"
-	"path/filepath"
 
-	"github.com/vblank/vblank/cli/internal/framehash"
-	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/golden"
 	"github.com/vblank/vblank/replay"
 )
@@ -22,141 +19,137 @@ type judge struct {
 	reference *replay.Recording
 	trials    []*Trial
 	byFile    map[digest]*Trial
+
+	// good and bad are the ends, once they are tried.
+	good, bad *Trial
+	failures  []*failingPlay
 }
 
 func newJudge(job Job, history History) *judge {
-	return &judge{Job: job, history: history, byFile: map[digest]*Trial{}}
+	j := &judge{Job: job, history: history, byFile: map[digest]*Trial{}}
+	j.noteRecordedFailure()
+	return j
 }
 
-// try makes a version and judges it. An error ends the search.
+// try makes a version, replays it and gives its verdict. An error ends the search.
 func (j *judge) try(ctx context.Context, v Version) (*Trial, error) {
+	trial, err := j.observe(ctx, v)
+	if err == nil {
+		err = j.settle(ctx, trial)
+	}
+	return trial, err
+}
+
+// observe makes a version and replays it. The trial's verdict is what the criterion alone says.
+func (j *judge) observe(ctx context.Context, v Version) (*Trial, error) {
 	trial := &Trial{Version: v}
 	err := j.makeAndReplay(ctx, trial)
 	if ctx.Err() != nil {
 		return trial, ctx.Err()
 	}
-	if broken, ok := errors.AsType[Broken](err); ok {
-		trial.Verdict, trial.Reason, trial.Log = Skipped, broken.Reason, broken.Log
-	} else if err != nil {
+	if err := trial.skipIfBroken(err); err != nil {
 		return trial, err
 	}
-	j.trials = append(j.trials, trial)
-	j.Progress(trial)
+	j.noteFailure(trial)
 	return trial, nil
 }
 
+// settle skips an observed trial if its verdict proves nothing, and announces it.
+func (j *judge) settle(ctx context.Context, trial *Trial) error {
+	if err := j.doubt(ctx, trial); err != nil {
+		return err
+	}
+	j.trials = append(j.trials, trial)
+	j.Progress(trial)
+	return nil
+}
+
+// skipIfBroken returns any other error.
+func (t *Trial) skipIfBroken(err error) error {
+	broken, ok := errors.AsType[Broken](err)
+	if !ok {
+		return err
+	}
+	t.skip(broken.Reason)
+	t.Log = broken.Log
+	return nil
+}
+
+func (t *Trial) skip(reason string) {
+	t.Verdict = Skipped
+	t.Reason = reason
+}
+
 func (j *judge) makeAndReplay(ctx context.Context, trial *Trial) error {
-	path, err := j.history.Make(ctx, trial.Version)
+	build, err := j.history.Make(ctx, trial.Version)
 	if err != nil {
 		return err
 	}
-	file, err := os.ReadFile(path)
+	file, err := os.ReadFile(build.Path)
 	if err != nil {
 		return err
 	}
-	sum := digest(sha256.Sum256(file))
+	sum, err := build.digest(file)
+	if err != nil {
+		return err
+	}
 	if same, ok := j.byFile[sum]; ok {
 		v := trial.Version
 		*trial = *same
-		trial.Version, trial.SameAs = v, same.Name
+		trial.Version = v
+		trial.SameAs = same.Name
 		return nil
 	}
 	j.byFile[sum] = trial
 	return within(ctx, j.Timeout, "replay", func(ctx context.Context) error {
-		if err := j.load(ctx, trial, path, file); err != nil {
+		if err := j.load(ctx, trial, build, file); err != nil {
 			return err
 		}
 		return j.replay(ctx, trial)
 	})
 }
 
-func (j *judge) load(ctx context.Context, trial *Trial, path string, file []byte) (err error) {
-	if isProgram(path) {
-		trial.Open, err = j.askProgram(ctx, path)
+// digest identifies a build, given its image or program.
+func (b Build) digest(file []byte) (digest, error) {
+	sum := sha256.Sum256(file)
+	if b.FlashData == "" {
+		return sum, nil
+	}
+	data, err := os.ReadFile(b.FlashData)
+	return sha256.Sum256(append(data, sum[:]...)), err
+}
+
+func (j *judge) load(ctx context.Context, trial *Trial, build Build, file []byte) (err error) {
+	if isProgram(build.Path) {
+		trial.Open, err = j.askProgram(ctx, build.Path)
 		return err
 	}
-	if trial.Open, err = j.LoadImage(path); err != nil {
+	trial.Open, err = j.LoadImage(build)
+	if err != nil {
 		return Broken{Reason: err.Error()}
 	}
 	trial.code = codeOf(file)
 	return nil
 }
 
+// replay plays the reference on a trial's machine, or makes it there. The
+// recording's own frames will not do, since a bug report is usually made on the bad build.
 func (j *judge) replay(ctx context.Context, trial *Trial) error {
-	opened, err := trial.Open(j.Recording.Setup)
+	m, err := j.watch(trial)
 	if err != nil {
-		return Broken{Reason: err.Error()}
-	}
-	m := &watched{Machine: opened, ctx: ctx}
-	var result *golden.Result
-	if j.reference != nil {
-		result = golden.Compare(j.reference, m.open)
-	} else if result, err = j.makeReference(m); err != nil {
 		return err
 	}
-	if err := errors.Join(result.Err, ctx.Err()); err != nil {
-		return Broken{Reason: err.Error()}
+	var result *golden.Result
+	if j.reference != nil {
+		result = j.Rules.Compare(ctx, j.reference, m.open)
+	} else if j.reference, result, err = j.record(ctx, m); err != nil {
+		return err
 	}
-	trial.Result, trial.play = result, m.play
+	if result.Err != nil {
+		return Broken{Reason: result.Err.Error()}
+	}
+	trial.Result = result
+	trial.play = m.play
 	trial.Verdict, trial.Reason = j.Criterion.judge(result, m.Spec())
 	return nil
-}
-
-// makeReference records the input on a machine. The recording's own frames will
-// not do, since a bug report is usually made on the bad build.
-func (j *judge) makeReference(m *watched) (result *golden.Result, err error) {
-	j.reference, err = recordInMemory("reference", func(path string) (err error) {
-		if m.copy, err = replay.Create(path, replay.HeaderOf(m)); err != nil {
-			return err
-		}
-		if result = golden.Compare(j.Recording, m.open); result.Err != nil {
-			return errors.Join(Broken{Reason: result.Err.Error()}, m.copy.Discard())
-		}
-		return errors.Join(m.err, m.copy.Note(j.Recording.Notes...), m.copy.Close())
-	})
-	if err == nil {
-		result.Difference = nil
-	}
-	return result, err
-}
-
-// watched is a machine that can be cut short, and can record what it plays.
-type watched struct {
-	core.Machine
-	ctx  context.Context
-	copy *replay.Writer
-	err  error
-	play uint64
-}
-
-func (m *watched) open(core.Setup) (core.Machine, error) { return m, nil }
-
-func (m *watched) Step(in core.Input) *core.Frame {
-	frame := new(core.Frame) // once ctx is done, blank frames hurry the replay to its end
-	if m.ctx.Err() == nil {
-		frame = m.Machine.Step(in)
-	}
-	m.play = framehash.Add(m.play, frame)
-	if m.copy != nil && m.err == nil {
-		m.err = m.copy.Write(in, frame)
-	}
-	return frame
-}
-
-// recordInMemory returns the recording that record writes, and leaves no file.
-func recordInMemory(name string, record func(path string) error) (*replay.Recording, error) {
-	dir, err := os.MkdirTemp("", "vblank-record-")
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = os.RemoveAll(dir) }() // litter is no reason to fail
-	path := filepath.Join(dir, name+".vbr")
-	if err := record(path); err != nil {
-		return nil, err
-	}
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	return replay.Read(name, data)
 }

@@ -3,6 +3,7 @@ package bisect
 import (
 	"context"
 	"errors"
+	"io"
 	"os"
 	"os/exec"
 	"slices"
@@ -39,10 +40,21 @@ func runLogged(cmd *exec.Cmd, path string) (log string, err error) {
 	if err != nil {
 		return "", err
 	}
-	cmd.Stdout, cmd.Stderr = file, file
-	err = errors.Join(cmd.Run(), file.Close())
-	text, readErr := os.ReadFile(path)
-	return lastLines(string(text)), errors.Join(err, readErr)
+	cmd.Stdout = file
+	cmd.Stderr = file
+	err = cmd.Run()
+	text, readErr := readEnd(file)
+	return lastLines(string(text)), errors.Join(err, readErr, file.Close())
+}
+
+// readEnd keeps memory flat, however much a build prints.
+func readEnd(file *os.File) ([]byte, error) {
+	const keptBytes = 8 << 10
+	size, err := file.Seek(0, io.SeekEnd)
+	if err != nil {
+		return nil, err
+	}
+	return io.ReadAll(io.NewSectionReader(file, max(size-keptBytes, 0), keptBytes))
 }
 
 func lastLines(text string) string {

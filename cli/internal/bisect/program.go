@@ -42,7 +42,8 @@ func (j *judge) askProgram(ctx context.Context, path string) (core.Opener, error
 		if err := ask(&listed, "list", core.ParseSetup(j.Game).Target); err != nil {
 			return err
 		}
-		if err := ask(new(any), "record", j.Game, "--script", script, "-o", out); err != nil || j.Criterion.MaxCycles == 0 {
+		err := ask(new(any), "record", j.Game, "--script", script, "-o", out)
+		if err != nil || j.Criterion.MaxCycles == 0 {
 			return err
 		}
 		return ask(&film.worst, "profile", out)
@@ -104,7 +105,7 @@ func (p *playback) EEPROM() []byte    { return nil }
 func (p *playback) Step(core.Input) *core.Frame {
 	var frame core.Frame
 	if stored, err := p.track.Frame(p.next); err == nil { // a frame that is missing has no signal
-		frame = core.Frame{Picture: stored.Picture, Sound: stored.Sound, DurationCycles: stored.DurationCycles}
+		frame = core.Frame{Picture: stored.Picture, Sound: stored.Sound, DurationCycles: stored.DurationCycles, State: stored.State}
 	}
 	if p.next == p.worst.Frame {
 		frame.Work = core.Work{Cycles: p.worst.Max, BudgetCycles: p.worst.Budget, Basis: p.worst.Basis}

@@ -3,21 +3,20 @@ package report
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/vblank/vblank/cli/internal/summary"
 	"github.com/vblank/vblank/core"
+	"github.com/vblank/vblank/golden"
 	"github.com/vblank/vblank/replay"
 )
 
 const (
-	maxMoments   = 3
-	framesBefore = 6
-	framesAfter  = 3
-	maxPassages  = 10
-	maxChanges   = 20
+	maxMoments      = 4
+	framesBefore    = 6
+	framesAfter     = 3
+	maxShownChanges = 20
+	maxChanges      = 1000
 )
 
 // moment is a frame at which something went wrong, with those round it.
@@ -27,15 +26,8 @@ type moment struct {
 	Stills []still
 	// Passages is the input that led up to the frame.
 	Passages []passage
-	// Changes lists the variables that the frame changed.
-	Changes     []change
-	MoreChanges int
-}
-
-// passage is a stretch of frames with one input.
-type passage struct {
-	First, Last int
-	Input       string
+	// Changes lists the variables that the frame changed, and Departures those that are not as recorded.
+	Changes, Departures changeList
 }
 
 type change struct{ Name, Before, After string }
@@ -52,6 +44,12 @@ func momentsOf(c summary.Case) []moment {
 	}
 	if c.FirstDifference != nil {
 		add(*c.FirstDifference, "first difference")
+	}
+	if frame, found := c.FirstStateFrame(); found {
+		add(frame, "the state first differs")
+	}
+	if c.OverLimitFrame != nil {
+		add(*c.OverLimitFrame, "over the limit of cycles")
 	}
 	for _, v := range c.Violations {
 		add(v.Frame, v.Name+" fails")
@@ -86,7 +84,7 @@ func (c Case) film(moments []moment) (err error) {
 	if err != nil {
 		return err
 	}
-	cam := camera{recording: r, machine: machine, player: replay.NewPlayer(r, machine), golden: r.Golden()}
+	cam := camera{recording: r, machine: machine, player: replay.NewPlayer(r, machine), golden: r.Golden(), rules: c.Rules, differences: c.Differences}
 	for i := range moments {
 		m := &moments[i]
 		m.Passages = passagesTo(m.Frame, runs, machine.Spec())
@@ -98,14 +96,17 @@ func (c Case) film(moments []moment) (err error) {
 }
 
 type camera struct {
-	recording *replay.Recording
-	machine   core.Machine
-	player    *replay.Player
-	golden    *replay.GoldenTrack
+	recording   *replay.Recording
+	machine     core.Machine
+	player      *replay.Player
+	golden      *replay.GoldenTrack
+	rules       golden.Rules
+	differences []golden.Run
 }
 
 func (c camera) film(m *moment, firstDifference *int) error {
-	first, last := max(m.Frame-framesBefore, 0), min(m.Frame+framesAfter, c.recording.Frames()-1)
+	first := max(m.Frame-framesBefore, 0)
+	last := min(m.Frame+framesAfter, c.recording.Frames()-1)
 	// While the golden frames are the actual ones, the frame before says more.
 	diverged := firstDifference != nil && *firstDifference <= m.Frame
 	var before core.Frame
@@ -115,24 +116,35 @@ func (c camera) film(m *moment, firstDifference *int) error {
 		if err != nil {
 			return err
 		}
-		reference, golden := &before, diverged && n < c.golden.Frames()
-		if golden {
-			if reference, err = c.golden.Frame(n); err != nil {
-				return err
-			}
+		expected, err := c.expected(n)
+		if err != nil {
+			return err
 		}
-		if n >= first {
-			m.Stills = append(m.Stills, newStill(n, reference, actual, golden, describe(c.player.Input(), c.machine.Spec())))
+		switch {
+		case n < first:
+		case diverged && n < c.golden.Frames():
+			m.Stills = append(m.Stills, c.stillBesideGolden(n, expected, actual))
+		default:
+			m.Stills = append(m.Stills, c.newStill(n, &before, actual))
 		}
 		switch n {
 		case m.Frame - 1:
 			variablesBefore = c.variables()
 		case m.Frame:
-			m.noteChanges(variablesBefore, c.variables())
+			m.Changes = listOf(changesBetween(variablesBefore, c.variables()))
+			m.Departures = listOf(departures(n, expected.State, actual.State))
 		}
 		before = core.Frame{Picture: actual.Picture.Clone(), Sound: actual.Sound}
 	}
 	return nil
+}
+
+// expected returns an empty frame where there is no golden one.
+func (c camera) expected(n int) (*core.Frame, error) {
+	if n >= c.golden.Frames() {
+		return new(core.Frame), nil
+	}
+	return c.golden.Frame(n)
 }
 
 func (c camera) variables() []core.Variable {
@@ -142,56 +154,32 @@ func (c camera) variables() []core.Variable {
 	return nil
 }
 
-func (m *moment) noteChanges(before, after []core.Variable) {
+// changesBetween lists the variables whose values differ.
+func changesBetween(before, after []core.Variable) (changes []change) {
 	for i, v := range after[:min(len(before), len(after))] {
-		switch {
-		case v == before[i]:
-		case len(m.Changes) < maxChanges:
-			m.Changes = append(m.Changes, change{v.Name, before[i].Value, v.Value})
-		default:
-			m.MoreChanges++
+		if v != before[i] {
+			changes = append(changes, change{v.Name, before[i].Value, v.Value})
 		}
 	}
+	return changes
 }
 
-// passagesTo returns the last stretches of input up to a frame.
-func passagesTo(frame int, runs replay.Runs, spec *core.Spec) []passage {
-	count, end := 0, 0
-	for ; count < len(runs) && end <= frame; count++ {
-		end += runs[count].Frames
+func departures(n int, expected, actual core.State) (changes []change) {
+	for _, d := range golden.DiffState(n, expected, actual) {
+		changes = append(changes, change{d.Name, d.Expected, d.Actual})
 	}
-	var passages []passage
-	for _, run := range slices.Backward(runs[max(count-maxPassages, 0):count]) {
-		passages = append(passages, passage{end - run.Frames, min(end-1, frame), describe(run.Input, spec)})
-		end -= run.Frames
-	}
-	slices.Reverse(passages)
-	return passages
+	return changes
 }
 
-// describe names what is held, and the channels that are not at rest.
-func describe(in core.Input, spec *core.Spec) string {
-	var words []string
-	if in.PowerCycle {
-		words = append(words, "power-cycle")
-	}
-	for i, name := range spec.Buttons {
-		if in.Buttons.Has(1 << i) {
-			words = append(words, name)
-		}
-	}
-	for channel, rest := range spec.Idle().ADC {
-		name := fmt.Sprint("adc", channel)
-		if i := slices.IndexFunc(spec.Sensors, func(s core.Sensor) bool { return s.Channel == channel }); i >= 0 {
-			name = spec.Sensors[i].Name
-		}
-		switch sample := in.ADC[channel]; sample {
-		case rest:
-		case core.Floating:
-			words = append(words, name+"=float")
-		default:
-			words = append(words, fmt.Sprintf("%s=%d", name, sample))
-		}
-	}
-	return cmp.Or(strings.Join(words, " "), "idle")
+// changeList is variables as the page shows them: some in sight, and the rest folded away.
+type changeList struct {
+	Shown, Folded []change
+	// LeftOut is how many more there are than a report has room for.
+	LeftOut int
+}
+
+func listOf(changes []change) changeList {
+	kept := changes[:min(len(changes), maxChanges)]
+	shown := min(len(kept), maxShownChanges)
+	return changeList{kept[:shown], kept[shown:], len(changes) - len(kept)}
 }

@@ -7,10 +7,12 @@ import (
 	"bytes"
 	_ "embed" // for the template and its style
 	"html/template"
+	"os"
 
 	"github.com/vblank/vblank/cli/internal/summary"
 	"github.com/vblank/vblank/cli/internal/theme"
 	"github.com/vblank/vblank/core"
+	"github.com/vblank/vblank/golden"
 	"github.com/vblank/vblank/internal/atomicfile"
 	"github.com/vblank/vblank/replay"
 )
@@ -22,6 +24,7 @@ const (
 	maxPictureBytes  = 6 << 20
 	maxLines         = 8
 	maxLineRunes     = 500
+	timelineSteps    = 200
 )
 
 // Report is what a command found.
@@ -43,13 +46,15 @@ type Case struct {
 	Recording func() (*replay.Recording, error)
 	// Open opens the machine on which the case ran. Without it there are no pictures.
 	Open core.Opener
+	// Rules are those under which it was compared.
+	Rules golden.Rules
 }
 
 // Of returns the report of a summary whose cases are named after their files.
-func Of(title string, s *summary.Summary, open core.Opener) Report {
+func Of(title string, s *summary.Summary, open core.Opener, rules golden.Rules) Report {
 	r := Report{Title: title, Totals: s.Totals()}
 	for _, c := range s.Cases {
-		r.Cases = append(r.Cases, Case{Case: c, Open: open})
+		r.Cases = append(r.Cases, Case{Case: c, Open: open, Rules: rules})
 	}
 	return r
 }
@@ -61,10 +66,15 @@ var (
 	pageCSS string
 )
 
+var functions = template.FuncMap{
+	"clip":     clip,
+	"framesIn": func(run golden.Run) int { return run.To - run.From + 1 },
+}
+
 // Write replays the failures and saves the report at path. A case that cannot
 // be replayed is listed with the reason.
 func (r Report) Write(path string) error {
-	t, err := template.New("report").Funcs(template.FuncMap{"clip": clip}).Parse(pageText)
+	t, err := template.New("report").Funcs(functions).Parse(pageText)
 	if err != nil {
 		return err
 	}
@@ -78,6 +88,8 @@ func (r Report) Write(path string) error {
 // page is what the template is given.
 type page struct {
 	Report
+	// Folder is where the commands were given, to which their paths are relative.
+	Folder string
 	Style                       template.CSS
 	Failures                    []failure
 	Passes                      []Case
@@ -87,7 +99,9 @@ type page struct {
 
 type failure struct {
 	Case
-	Lines   []string
+	Lines []string
+	// Marks are the runs of differing frames, to draw on a timeline.
+	Marks   []golden.Run
 	Moments []moment
 	// Unpictured says why there are no moments.
 	Unpictured string
@@ -95,6 +109,7 @@ type failure struct {
 
 func (r Report) layOut() *page {
 	p := &page{Report: r, Style: template.CSS(theme.CSS + pageCSS)}
+	p.Folder, _ = os.Getwd() // without it, the commands stand alone
 	for _, c := range r.Cases {
 		switch passed := c.Status == summary.Passed; {
 		case passed && len(p.Passes) < maxListedCases:
@@ -113,6 +128,7 @@ func (r Report) layOut() *page {
 func (p *page) explain(c Case) failure {
 	f := failure{Case: c, Lines: c.Failures[:min(len(c.Failures), maxLines)]}
 	f.Remarks = c.Remarks[:min(len(c.Remarks), maxLines)]
+	f.Marks = coarsen(c.Differences, c.Frames/timelineSteps)
 	moments := momentsOf(c.Case)
 	if len(moments) == 0 || c.Open == nil {
 		return f
@@ -128,13 +144,26 @@ func (p *page) explain(c Case) failure {
 		return f
 	}
 	for _, m := range moments {
-		if p.pictureBytes += m.pictureBytes(); p.pictureBytes > maxPictureBytes {
+		p.pictureBytes += m.pictureBytes()
+		if p.pictureBytes > maxPictureBytes {
 			f.Unpictured = full
 			break
 		}
 		f.Moments = append(f.Moments, m)
 	}
 	return f
+}
+
+// coarsen joins runs that lie too close together to be drawn apart.
+func coarsen(runs []golden.Run, gapFrames int) (joined []golden.Run) {
+	for _, run := range runs {
+		if last := len(joined) - 1; last >= 0 && run.From-joined[last].To <= gapFrames {
+			joined[last].To = run.To
+		} else {
+			joined = append(joined, run)
+		}
+	}
+	return joined
 }
 
 // clip shortens a line, since a recording can make one of any length.

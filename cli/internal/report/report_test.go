@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"html"
+	"image"
 	"image/png"
 	"os"
 	"path/filepath"
@@ -32,6 +33,7 @@ func walk(t *testing.T, frames int, open core.Opener) Case {
 	result := golden.VerifyFile(path, open)
 	require.NoError(t, result.Err)
 	c := summary.Case{Name: path, Status: summary.Failed, Frames: frames, Violations: result.Violations, Failures: result.Failures()}
+	c.Comparison = summary.ComparisonOf(result)
 	if result.Difference != nil {
 		c.FirstDifference = &result.Difference.Frame
 	}
@@ -52,12 +54,13 @@ func TestADifferenceShowsExpectedActualAndTheirOverlay(t *testing.T) {
 	m := p.Failures[0].Moments[0]
 	require.Len(t, m.Stills, framesBefore+1+framesAfter)
 	assert.Equal(t, testgame.StumbleFrame, m.Frame)
-	assert.False(t, m.Stills[framesBefore-1].Departs())
+	assert.False(t, m.Stills[framesBefore-1].Departs)
 	assert.Equal(t, []passage{{0, testgame.StumbleFrame, "right"}}, m.Passages)
-	assert.Contains(t, m.Changes, change{"X", "10", "12"})
+	assert.Contains(t, m.Changes.Shown, change{"X", "10", "12"})
+	assert.Equal(t, []change{{"X", "11", "12"}}, m.Departures.Shown)
 
 	s := m.Stills[framesBefore]
-	assert.True(t, s.Departs())
+	assert.True(t, s.Departs)
 	assert.Equal(t, 2, s.ChangedPixels)
 	data, err := base64.StdEncoding.DecodeString(strings.TrimPrefix(string(s.Difference.URL), "data:image/png;base64,"))
 	require.NoError(t, err)
@@ -115,10 +118,38 @@ func TestACaseThatCannotBeReplayedIsListedWithTheReason(t *testing.T) {
 	assert.Contains(t, text, "frame 10 differs")
 }
 
+func TestTheWholeDifferenceIsToldAndIgnoredPixelsAreNoPartOfIt(t *testing.T) {
+	c := walk(t, 15, testgame.OpenRebuilt)
+	c.Rules.Ignore = map[string]image.Rectangle{"clock": image.Rect(12, 0, 13, 1)}
+	text := write(t, Report{Cases: []Case{c}})
+	assert.Contains(t, text, "frame 10: X is 12, expected 11")
+	assert.Contains(t, text, `<rect x="10" width="5" height="1">`)
+	assert.Contains(t, text, "ignored: clock")
+	assert.Equal(t, 1, Report{Cases: []Case{c}}.layOut().Failures[0].Moments[0].Stills[framesBefore].ChangedPixels)
+}
+
+func TestAFrameOverTheLimitIsShownAndAPassKeepsItsCaveat(t *testing.T) {
+	slow := walk(t, 5, testgame.Open)
+	slow.OverLimitFrame = new(3)
+	bare := Case{Case: summary.Case{Name: "bare.vbr", Status: summary.Passed, Caveat: "only invariants were checked"}}
+	text := write(t, Report{Cases: []Case{slow, bare}})
+	assert.Contains(t, text, "Frame 3: over the limit of cycles")
+	assert.Contains(t, text, "only invariants were checked")
+}
+
+func TestLongListsOfVariablesAreFolded(t *testing.T) {
+	list := listOf(make([]change, maxChanges+7))
+	assert.Len(t, list.Shown, maxShownChanges)
+	assert.Len(t, list.Folded, maxChanges-maxShownChanges)
+	assert.Equal(t, 7, list.LeftOut)
+}
+
 func TestDescribeNamesWhatIsNotAtRest(t *testing.T) {
 	spec := testgame.Game().Spec()
 	in := spec.Idle()
 	assert.Equal(t, "idle", describe(in, spec))
-	in.Buttons, in.PowerCycle, in.ADC[0], in.ADC[5] = testgame.Left|testgame.Fire, true, core.Floating, 7
+	in.Buttons = testgame.Left | testgame.Fire
+	in.PowerCycle = true
+	in.ADC[0], in.ADC[5] = core.Floating, 7
 	assert.Equal(t, "power-cycle left fire dial=float adc5=7", describe(in, spec))
 }

@@ -7,8 +7,10 @@ import (
 	"image"
 	"image/color"
 	"image/png"
+	"slices"
 
 	"github.com/vblank/vblank/core"
+	"github.com/vblank/vblank/golden"
 	"github.com/vblank/vblank/internal/render"
 )
 
@@ -17,8 +19,10 @@ const ringGap = 4
 
 // still is one frame beside its reference: the golden frame, or else the frame before.
 type still struct {
-	Frame                         int
-	Golden                        bool
+	Frame  int
+	Golden bool
+	// Departs is set if the frame is not the golden one.
+	Departs                       bool
 	Reference, Actual, Difference picture
 	ReferenceSound, Sound         core.Sound
 	ChangedPixels                 int
@@ -31,24 +35,33 @@ type picture struct {
 	URL           template.URL
 	Width, Height int
 	Ring          image.Rectangle
+	Ignored       map[string]image.Rectangle
 }
 
-func newStill(n int, reference, actual *core.Frame, golden bool, input string) still {
+func (c camera) newStill(n int, reference, actual *core.Frame) still {
 	s := still{
-		Frame: n, Golden: golden, Input: input, Work: actual.Work, ReferenceSound: reference.Sound, Sound: actual.Sound,
+		Frame: n, Input: describe(c.player.Input(), c.machine.Spec()), Work: actual.Work,
+		ReferenceSound: reference.Sound, Sound: actual.Sound,
 		Reference: embed(reference.Picture.Image()), Actual: embed(actual.Picture.Image()),
 		Difference: embed(overlay(reference.Picture, actual.Picture)),
 	}
-	var box image.Rectangle
-	if s.ChangedPixels, box = render.Changes(reference.Picture, actual.Picture); golden && s.ChangedPixels > 0 {
-		s.Difference.Ring = box.Inset(-ringGap)
-	}
+	s.ChangedPixels, _ = render.Changes(reference.Picture, actual.Picture)
 	return s
 }
 
-// Departs reports whether the frame is not the golden one.
-func (s still) Departs() bool {
-	return s.Golden && (s.ChangedPixels > 0 || s.Sound != s.ReferenceSound)
+// stillBesideGolden rings the difference, and leaves the ignored rectangles out of it.
+func (c camera) stillBesideGolden(n int, expected, actual *core.Frame) still {
+	masked := *actual
+	masked.Picture = c.rules.Mask(expected.Picture, actual.Picture)
+	s := c.newStill(n, expected, &masked)
+	s.Golden = true
+	s.Departs = slices.ContainsFunc(c.differences, func(run golden.Run) bool { return run.From <= n && n <= run.To })
+	s.Actual = embed(actual.Picture.Image())
+	s.Difference.Ignored = c.rules.Ignore
+	if pixels, box := render.Changes(expected.Picture, masked.Picture); pixels > 0 {
+		s.Difference.Ring = box.Inset(-ringGap)
+	}
+	return s
 }
 
 // overlay colours each pixel by which of two pictures light it, as the theme's swatches say.

@@ -26,6 +26,7 @@ type junitCase struct {
 	Class   string        `xml:"classname,attr"`
 	Failure *junitProblem `xml:"failure"`
 	Error   *junitProblem `xml:"error"`
+	Caveat  string        `xml:"system-out,omitempty"`
 }
 
 type junitProblem struct {
@@ -37,7 +38,7 @@ type junitProblem struct {
 func (s *Summary) JUnit() ([]byte, error) {
 	suite := junitSuite{Name: "vblank " + s.Command, Tests: len(s.Cases), Failures: s.Failed, Errors: s.Errors}
 	for _, c := range s.Cases {
-		junit := junitCase{Name: c.Name, Class: "vblank." + s.Command}
+		junit := junitCase{Name: c.Name, Class: "vblank." + s.Command, Caveat: c.Caveat}
 		problem := &junitProblem{Message: strings.Join(c.Failures, "; "), Details: strings.Join(c.Details(), "\n")}
 		switch c.Status {
 		case Passed:
@@ -63,7 +64,8 @@ func (s *Summary) Markdown() []byte {
 		if c.Status == Passed {
 			continue
 		}
-		if listed++; listed > maxListed {
+		listed++
+		if listed > maxListed {
 			return fmt.Appendf(page, "\nOnly the first %d are listed.\n", maxListed)
 		}
 		if listed == 1 {

@@ -23,7 +23,8 @@ func Merge(parts map[string]*Summary) (*Summary, error) {
 		if err := parts[name].checkAgainst(first, names[0]); err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
-		done, cases = append(done, parts[name].Shards.Done...), append(cases, parts[name].Cases...)
+		done = append(done, parts[name].Shards.Done...)
+		cases = append(cases, parts[name].Cases...)
 	}
 	shards := *first.Shards
 	slices.Sort(done)

@@ -12,3 +12,6 @@ type Violation = core.Violation
 func Explain(_ *console.Console, _ string, _ core.Opener, violations []core.Violation) []Violation {
 	return console.OrEmpty(violations)
 }
+
+// Unexplained returns violations that have no call stacks.
+func Unexplained(violations []core.Violation) []Violation { return console.OrEmpty(violations) }

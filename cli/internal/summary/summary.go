@@ -4,8 +4,6 @@ package summary
 
 import (
 	"slices"
-
-	"github.com/vblank/vblank/core"
 )
 
 // Summary is the outcome of a job, or of some of its shards.
@@ -15,6 +13,8 @@ type Summary struct {
 	Failed  int    `json:"failed"`
 	Errors  int    `json:"errors"`
 	Cases   []Case `json:"cases"`
+	// Interruption is set if the job was stopped, and so has only some of its cases.
+	Interruption string `json:"error,omitempty"`
 	// Shards is nil for a job that was not split.
 	Shards *Shards `json:"shards,omitempty"`
 }
@@ -44,11 +44,14 @@ type Case struct {
 	Name   string `json:"name"`
 	Status Status `json:"status"`
 	// Frames, FirstDifference and Violations are as in the JSON of replay.
-	Frames          int              `json:"frames"`
-	FirstDifference *int             `json:"first_difference"`
-	Violations      []core.Violation `json:"violations"`
-	Remarks         []string         `json:"remarks,omitempty"`
-	Failures        []string         `json:"failures,omitempty"`
+	Frames          int         `json:"frames"`
+	FirstDifference *int        `json:"first_difference"`
+	Violations      []Violation `json:"violations"`
+	Comparison
+	// OverLimitFrame is the frame that fails --max-cycles.
+	OverLimitFrame *int     `json:"over_limit_frame,omitempty"`
+	Remarks        []string `json:"remarks,omitempty"`
+	Failures       []string `json:"failures,omitempty"`
 	// Caveat says what a pass does not prove.
 	Caveat    string `json:"caveat,omitempty"`
 	Picture   string `json:"picture,omitempty"`
@@ -68,10 +71,13 @@ func (s *Summary) Add(c Case) {
 	}
 }
 
+// Findings returns the failures, and then what explains a difference.
+func (c Case) Findings() []string { return slices.Concat(c.Failures, c.Explanation) }
+
 // Details returns the lines that explain a case, remarks first, since another
 // image or revision explains most differences.
 func (c Case) Details() []string {
-	lines := slices.Concat(c.Remarks, c.Failures)
+	lines := slices.Concat(c.Remarks, c.Findings())
 	if c.Picture != "" {
 		lines = append(lines, "picture: "+c.Picture)
 	}

@@ -1,4 +1,4 @@
-package cli
+package bisect_test
 
 import (
 	"testing"
@@ -12,6 +12,6 @@ import (
 
 func TestABadEndWithTheSameFramesNamesItsViolation(t *testing.T) {
 	result := &golden.Result{Violations: []core.Violation{{Name: "cpu-budget", Frame: 20}}}
-	err := withEndHint(&bisect.EndError{Want: bisect.Bad, Trial: &bisect.Trial{Verdict: bisect.Good, Result: result}})
+	err := (&bisect.EndError{Want: bisect.Bad, Trial: &bisect.Trial{Verdict: bisect.Good, Result: result}}).WithHint()
 	assert.ErrorContains(t, err, "--invariant cpu-budget finds where that began")
 }
