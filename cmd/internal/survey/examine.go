@@ -93,22 +93,16 @@ func (e *examination) check(path string) (err error) {
 	return errors.Join(e.checkReplay(recording), e.checkResponse())
 }
 
-func (s *survey) setupOf(path string) (setup core.Setup, err error) {
-	setup = core.Setup{Target: filepath.Base(path), Board: s.board, Seed: seed}
-	if setup.Image, err = os.ReadFile(path); err != nil {
-		return setup, err
-	}
-	stem := strings.TrimSuffix(path, filepath.Ext(path))
-	if setup.FlashData, err = os.ReadFile(stem + ".bin"); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return setup, err
-	}
-	p, err := project.Load(stem + ".toml")
+func (s *survey) setupOf(path string) (core.Setup, error) {
+	p, err := project.Load(strings.TrimSuffix(path, filepath.Ext(path)) + ".toml")
 	if errors.Is(err, fs.ErrNotExist) {
-		return setup, nil
+		p = &project.Project{}
 	} else if err != nil {
-		return setup, err
+		return core.Setup{}, err
 	}
-	return p.Apply(setup), nil
+	setup, err := p.Setup(project.Choice{Target: path, Board: s.board})
+	setup.Seed = seed
+	return setup, err
 }
 
 func (e *examination) record(path string) error {

@@ -4,8 +4,8 @@
 //
 //	go run ./cmd/internal/survey -board arduboy -sample 120 -out sheets FOLDER
 //
-// An image is a .hex, .elf or .arduboy file. NAME.bin beside it is its flash
-// data, and NAME.toml a project file with its board and wiring.
+// An image is a .hex, .elf or .arduboy file. NAME.toml beside it is its
+// project file, for its wiring or its flash data.
 package main
 
 import (
@@ -33,7 +33,7 @@ type survey struct {
 
 func main() {
 	var s survey
-	flag.StringVar(&s.board, "board", "", "the board of images that name none")
+	flag.StringVar(&s.board, "board", "", "the board, unless the images are packages")
 	flag.StringVar(&s.out, "out", ".", "the folder for the sheets")
 	flag.IntVar(&s.sample, "sample", 0, "take so many images at random; 0 takes all")
 	flag.IntVar(&s.idleSeconds, "idle", 6, "emulated seconds without input before the taps")

@@ -2,12 +2,6 @@ package avr
 
 import "github.com/vblank/vblank/firmware/internal/avr/mcu"
 
-// IsOutput reports whether the program has made a pin an output.
-func (c *Chip) IsOutput(pin mcu.Pin) bool {
-	p := c.portOf(pin)
-	return p != nil && c.data[p.ddr]&pin.Mask() != 0
-}
-
 // TonePeriod returns the period, in cycles, of the wave that a timer is set to
 // put on a pin, or zero if none is.
 func (c *Chip) TonePeriod(pin mcu.Pin) uint64 {

@@ -23,7 +23,7 @@ func (b *Bootloader) Connect(host *Host) error {
 func (b *Bootloader) Finish(*core.Frame) {
 	for _, fault := range b.host.Chip.Output().Faults {
 		if fault.Kind == avr.WildJump && fault.Address >= b.Start && int(fault.Address) < b.host.config.Model.FlashBytes {
-			b.host.Warn("the firmware calls the bootloader, to load another game or to write to flash; it is not emulated, so that is a wild-jump")
+			b.host.Warn("the firmware calls the bootloader, which is not emulated; it cannot write to flash")
 		}
 	}
 }

@@ -98,8 +98,8 @@ func (f *Flash) Wires() []Wire {
 // Connect implements [Device].
 func (f *Flash) Connect(host *Host) error {
 	f.host = host
-	f.PowerOn()
-	host.attachSPI(f)
+	f.selectedBy = mcu.NoPin
+	host.attachSPI(spiSlave{spiDevice: f})
 	for _, pin := range f.Selects {
 		host.pullUp(pin)
 		host.watchSPIControl(pin, func(high bool, cycle uint64) { f.selectEdge(pin, high, cycle) })
@@ -113,8 +113,14 @@ func (f *Flash) Load(data, save []byte) error { return f.memory.load(data, save)
 // Save returns all that differs from the flash data, in the form that a setup takes.
 func (f *Flash) Save() []byte { return f.memory.save() }
 
-// PowerOn implements [Device].
-func (f *Flash) PowerOn() { f.flashState = flashState{selectedBy: mcu.NoPin} }
+// PowerOn implements [Device]. It leaves the select pins as the bootloader does:
+// builds for the Mini never make theirs an output.
+func (f *Flash) PowerOn() {
+	f.flashState = flashState{selectedBy: mcu.NoPin}
+	for _, pin := range f.Selects {
+		f.host.Chip.PresetHigh(pin)
+	}
+}
 
 func (f *Flash) selected() bool { return f.selectedBy != mcu.NoPin }
 

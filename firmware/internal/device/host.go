@@ -36,7 +36,7 @@ type Host struct {
 	config   *avr.Config
 	watchers [8 * mcu.PortCount]func(high bool, cycle uint64)
 	pulledUp []mcu.Pin
-	spi      []spiDevice
+	spi      []spiSlave
 	i2c      i2cBus
 }
 

@@ -23,7 +23,7 @@ func (s *SDSlot) Wires() []Wire { return []Wire{{"sd_select", &s.Select}} }
 // Connect implements [Device].
 func (s *SDSlot) Connect(host *Host) error {
 	s.host = host
-	host.attachSPI(s)
+	host.attachSPI(spiSlave{spiDevice: s})
 	host.watchSPIControl(s.Select, func(high bool, _ uint64) { s.isSelected = !high })
 	return nil
 }

@@ -21,7 +21,14 @@ type spiDevice interface {
 	exchange(out byte, cycle uint64) (in byte, spareBytes int)
 }
 
-func (h *Host) attachSPI(d spiDevice) { h.spi = append(h.spi, d) }
+// An spiSlave is a device on the bus. One that never answers may have
+// receiveRun, to take its spare bytes many at a time.
+type spiSlave struct {
+	spiDevice
+	receiveRun func(out []byte, lastCycle uint64)
+}
+
+func (h *Host) attachSPI(slave spiSlave) { h.spi = append(h.spi, slave) }
 
 // watchSPIControl is watch for a pin that changes who takes the next bytes, or as what.
 func (h *Host) watchSPIControl(pin mcu.Pin, edge func(high bool, cycle uint64)) {
@@ -35,20 +42,34 @@ func (h *Host) exchangeSPI(out byte, cycle uint64) byte {
 	in := byte(undriven)
 	spareBytes := neverEndsFrame
 	listeners := 0
-	for _, d := range h.spi {
-		if d.selected() {
-			answer, spare := d.exchange(out, cycle)
+	var last spiSlave
+	for _, slave := range h.spi {
+		if slave.selected() {
+			answer, spare := slave.exchange(out, cycle)
 			in &= answer
 			spareBytes = min(spareBytes, spare)
 			listeners++
+			last = slave
 		}
 	}
-	if len(h.spi) == 0 {
-		h.Doubt("the firmware uses SPI, where the board has nothing")
+	if listeners == 0 {
+		h.unheardSPI()
 	}
-	if listeners == 0 && len(h.spi) == 1 {
+	if listeners == 1 && last.receiveRun != nil {
+		h.Chip.StreamSPI(spareBytes, last.receiveRun)
+	} else {
+		h.Chip.DeferSPI(spareBytes)
+	}
+	return in
+}
+
+// unheardSPI takes a byte that no device listened to. Programs for a bus with
+// several devices send those on purpose.
+func (h *Host) unheardSPI() {
+	switch len(h.spi) {
+	case 0:
+		h.Doubt("the firmware uses SPI, where the board has nothing")
+	case 1:
 		h.Misfit("the firmware uses SPI for something besides the display, such as the FX flash chip")
 	}
-	h.Chip.DeferSPI(spareBytes)
-	return in
 }

@@ -3,6 +3,7 @@ package device
 import (
 	"errors"
 
+	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/firmware/internal/avr/mcu"
 	"github.com/vblank/vblank/firmware/internal/snapshot"
 )
@@ -35,7 +36,7 @@ func (d *SPIDisplay) Check() error {
 // Connect implements [Device].
 func (d *SPIDisplay) Connect(host *Host) error {
 	d.connect(host)
-	host.attachSPI(d)
+	host.attachSPI(spiSlave{d, d.enqueue})
 	host.watchSPIControl(d.Select, func(high bool, _ uint64) { d.pins.deselected = high })
 	host.watchSPIControl(d.Command, func(high bool, _ uint64) { d.pins.takesData = high })
 	host.watchSPIControl(d.Reset, func(high bool, _ uint64) {
@@ -51,6 +52,12 @@ func (d *SPIDisplay) PowerOn() {
 	d.pins.deselected = false
 	d.pins.takesData = false
 	d.pins.inReset = d.Reset != mcu.NoPin
+}
+
+// Finish implements [Device]. The next frame counts its spare bytes anew.
+func (d *SPIDisplay) Finish(frame *core.Frame) {
+	d.host.Chip.DeferSPI(0)
+	d.Screen.Finish(frame)
 }
 
 func (d *SPIDisplay) selected() bool { return !d.pins.deselected }
