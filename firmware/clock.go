@@ -101,7 +101,7 @@ func (p *paceCheck) warnOfStall() {
 	}
 	p.warnedOfStall = true
 	m := p.machine
-	m.warn(fmt.Sprintf("the steady clock cannot serve frame %d: the program ran for two seconds without waiting, in %s, "+
+	m.warn(fmt.Sprintf("the steady clock cannot serve frame %d: the program ran for a second without waiting, in %s, "+
 		"so time had to follow its cycles, and a rebuild may change what comes after", m.frameNumber, m.symbols.Describe(m.chip.PC())))
 }
 

@@ -89,7 +89,6 @@ type Chip struct {
 	faultHooks
 	observers []Observer
 	traps     map[uint16][]func()
-	profiler  *Profiler
 	feedback  *Feedback
 }
 
@@ -153,10 +152,6 @@ func New(config Config) (*Chip, error) {
 		traps:    map[uint16][]func(){},
 	}
 	c.program.markInlinedWaits(config.InlinedWait)
-	c.flash = c.program.flash
-	for value := range 0x100 {
-		c.data[constants+value] = byte(value)
-	}
 	c.wire()
 	c.PowerCycle()
 	return c, nil
@@ -260,7 +255,6 @@ func (c *Chip) forgetShortcuts() {
 	if c.steady != nil {
 		c.steady.watchShared()
 	}
-	c.profiler.forgetCalls()
 	c.disturb()
 }
 
@@ -280,11 +274,7 @@ func (c *Chip) Run(until uint64) {
 		if c.cycle >= c.until {
 			break
 		}
-		if c.profiler != nil {
-			c.profiler.advance(c)
-		} else {
-			c.advance()
-		}
+		c.advance()
 	}
 	c.running = false
 	if c.feedback != nil {
@@ -316,7 +306,7 @@ func (c *Chip) advanceExactly() {
 
 // onReferencePath reports whether the chip keeps to the reference path.
 func (c *Chip) onReferencePath() bool {
-	return c.config.Reference || c.profiler != nil || len(c.observers) > 0
+	return c.config.Reference || len(c.observers) > 0
 }
 
 // stepAlone executes one instruction, with feedback if that is on.

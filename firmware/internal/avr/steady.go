@@ -44,14 +44,13 @@ type steadyState struct {
 	pausedUntil  uint64 // only handlers deeper than pausedDepth run before this
 	pausedDepth  uint8
 	turn         turn
-	spinLap      spinLap
+	search       repeatSearch
 	shared       sharedBytes
 	delayAt      uint16 // the delay loop that is taking its true time, or zero
 	speakerEdges uint8  // that the main program has made since it last slept or used SPI
 
 	started      bool // the timers have had their head start
 	blocked      bool // in a loop that only a handler can end
-	stalled      bool // the last resort was needed since the program last waited
 	justWrote    bool // the last access to a peripheral was a write
 	waitedLately bool
 }
@@ -84,10 +83,7 @@ func (s *steadyClock) advance() {
 	case vector != 0:
 		s.interrupt(vector)
 	case c.asleep || s.blocked:
-		s.noteWait()
-		s.shared.forgetReads()
-		s.speakerEdges = 0
-		c.cycle = c.horizon()
+		s.rest()
 	case s.paused():
 		c.setTime(min(c.horizon(), s.pausedUntil))
 	case s.awaitsLine():
@@ -95,6 +91,18 @@ func (s *steadyClock) advance() {
 	default:
 		s.execute()
 	}
+}
+
+// rest lets time pass for a CPU that only an interrupt can move.
+func (s *steadyClock) rest() {
+	c := s.chip
+	if c.asleep {
+		s.noteWait()
+	}
+	s.waitedLately = true
+	s.shared.forgetReads()
+	s.speakerEdges = 0
+	c.cycle = c.horizon()
 }
 
 func (s *steadyClock) paused() bool {
@@ -109,7 +117,7 @@ func (s *steadyClock) pause(cycles uint64) {
 func (s *steadyClock) interrupt(vector uint8) {
 	c := s.chip
 	s.blocked = false
-	s.spinLap.disturbed = true
+	s.search = repeatSearch{}
 	s.poll.forget()
 	if s.isVideo(vector) {
 		s.started = true
@@ -128,9 +136,9 @@ func (s *steadyClock) interrupt(vector uint8) {
 func (s *steadyClock) execute() {
 	c := s.chip
 	s.followHandler()
-	if !c.onReferencePath() {
+	if budgetCycles := s.unwatchedCycles(); budgetCycles > 0 && !c.onReferencePath() {
 		s.publishMarks()
-		s.computed(c.runPlainStandIn(s.cyclesToStall()))
+		s.computed(c.runPlain(budgetCycles))
 	}
 	s.now = c.cycle
 	if !s.delay() {
@@ -143,6 +151,10 @@ func (s *steadyClock) execute() {
 
 // computed books cycles that took no time.
 func (s *steadyClock) computed(cycles uint64) {
+	if cycles == 0 {
+		return
+	}
+	s.search = repeatSearch{}
 	s.chip.aheadCycles += cycles
 	s.unpaidCycles += cycles
 }
@@ -151,6 +163,7 @@ func (s *steadyClock) computed(cycles uint64) {
 func (s *steadyClock) step() {
 	c := s.chip
 	in, depth, before := c.program.at(c.pc), c.depth, c.TrueCycles()
+	watched := s.unwatchedCycles() == 0
 	s.startedAt = s.now
 	s.access = noAccess
 	c.lap.steadyUntil = 0 // the exact clock's way of skipping laps would move time
@@ -161,18 +174,19 @@ func (s *steadyClock) step() {
 	s.unpaidCycles += c.TrueCycles() - before
 	if in.Op == isa.SLEEP || in.Op == isa.WDR {
 		s.spend(writeCycles)
-		s.poll.forget()
+		s.access = timedWrite
+		s.writtenPort = nil
+		s.speakerLevels = 0
 	}
 	if s.access != noAccess {
 		s.finishAccess()
 	}
 	c.setTime(s.now)
 	s.holdForSleep()
-	switch {
-	case s.access != noAccess || c.depth != depth:
-		s.spinLap.disturbed = true
-	case in.closesSpin && c.pc == in.K:
-		s.closeSpinLap()
+	if watched && s.access == noAccess && c.depth == depth {
+		s.searchForRepeat()
+	} else {
+		s.search = repeatSearch{}
 	}
 	if s.access == timedRead {
 		s.skipPolling()
@@ -201,7 +215,6 @@ func (s *steadyClock) spend(cycles uint64) {
 // noteWait is called when the program is seen to wait for time to pass.
 func (s *steadyClock) noteWait() {
 	s.waitedLately = true
-	s.stalled = false
 	s.unpaidCycles = 0
 }
 

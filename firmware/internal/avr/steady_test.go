@@ -74,6 +74,7 @@ func TestEveryWayOfWaitingEndsAtTheTick(t *testing.T) {
 		third + "l: inc r20; sts 0x200, r20; lds r0, 0x300; cp r0, r17; brne l",
 		third + "l: ldi r18, 9; dec r18; brne .-1; lds r0, 0x300; cp r0, r17; brne l",
 		third + "ldi r31, 3; l: ld r0, Z; cp r0, r17; brne l",
+		third + "ldi r31, 3; l: " + work(800) + "sts 0x200, r24; ld r0, Z; cp r0, r17; brne l",
 	} {
 		assert.InDelta(t, slept, timeOf(t, wait), writeCycles, wait)
 	}
@@ -98,8 +99,9 @@ func TestWorkIsCountedThoughItTakesNoTime(t *testing.T) {
 
 func TestEndlessWorkMovesTimeAsALastResort(t *testing.T) {
 	stalls := 0
-	chip := run(t, 10*pushCycles, ticking+"l: sts 0x200, r0; rjmp l", steadily, func(c *Config) { c.Steady.OnStall = func() { stalls++ } })
-	assert.Equal(t, 9, stalls, "the first push is no cause for a warning")
+	const counting = "l: subi r18, 1; sbci r19, 0; sbci r20, 0; sbci r21, 0; sts 0x200, r0; "
+	chip := run(t, 10*pushCycles, ticking+counting+"mul r0, r0; rjmp l", steadily, func(c *Config) { c.Steady.OnStall = func() { stalls++ } })
+	assert.Equal(t, 10, stalls)
 	assert.InDelta(t, 10*pushCycles/tickCycles, chip.RAM()[0x300], 1)
 }
 

@@ -11,18 +11,18 @@ const toneEdges = 3
 // and reports whether it was. The last lap is left to be executed.
 func (s *steadyClock) delay() bool {
 	c := s.chip
-	loop, found := c.countdownAtStandIn(c.pc)
+	loop, found := c.countdownAt(c.pc)
 	if !found {
 		return false
 	}
-	spareCycles := c.spareLapsStandIn(loop) * loop.lapCycles
+	spareCycles := c.spareLaps(loop) * loop.lapCycles
 	if spareCycles >= minDelayCycles || s.speakerEdges == toneEdges && c.depth == 0 {
 		s.delayAt = c.pc
 	}
 	switch {
 	case s.delayAt != c.pc:
 		if !c.onReferencePath() {
-			s.computed(c.skipLapsStandIn(loop, max(s.cyclesToStall(), 1)-1))
+			s.computed(c.skipLaps(loop, max(s.unwatchedCycles(), 1)-1))
 		}
 		return false
 	case spareCycles == 0:
@@ -31,9 +31,10 @@ func (s *steadyClock) delay() bool {
 		return false
 	}
 	// As on the chip, an interrupt comes at the end of the lap in which it is requested.
-	cycles := c.skipLapsStandIn(loop, min(s.undisturbedCycles(), spareCycles)+loop.lapCycles-1)
+	cycles := c.skipLaps(loop, min(s.undisturbedCycles(), spareCycles)+loop.lapCycles-1)
 	s.noteWait()
 	s.poll.forget()
+	s.search = repeatSearch{}
 	s.spend(cycles)
 	c.cycle += cycles
 	c.setTime(s.now)

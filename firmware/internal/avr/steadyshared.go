@@ -141,6 +141,6 @@ func (s *steadyClock) leaveAlone(in *instruction) {
 func (s *steadyClock) publishMarks() {
 	if s.marksChanged {
 		s.marksChanged = false
-		s.chip.forgetTranslationsStandIn()
+		s.chip.forgetTranslations()
 	}
 }

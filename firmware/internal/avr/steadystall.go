@@ -1,8 +1,11 @@
 package avr
 
-// A program may wait in a way that takes no time on the steady clock: for a
-// variable that it reads through a pointer, or for ever. Time must then be moved
-// on for it.
+import "github.com/zeebo/xxh3"
+
+// A program may wait in a way that takes no time on the steady clock: for a byte
+// that no handler has stored yet, for one that it reads through a pointer, or for
+// ever. Such a wait comes round to a state that it was in before, and from then
+// on is as good as sleep. For all else there is a last resort.
 
 const (
 	// stallCycles of computing, about a second's worth, bring on the last resort.
@@ -10,39 +13,60 @@ const (
 	// cyclesPaidByOne is how much computing each cycle of time makes up for. It
 	// bounds the emulator's work on a frame, whatever the program does.
 	cyclesPaidByOne = 128
-	// pushCycles is how far the last resort moves time: past a tick of any usual timer.
-	pushCycles = 1 << 15
+	// pushCycles is how far the last resort moves time at once.
+	pushCycles = 1 << 14
 )
 
-// A spinLap is the CPU as it last closed a spin loop.
-type spinLap struct {
-	registers [32]byte
-	pc        uint16
-	sreg      byte
-	disturbed bool // since then, by a handler or an access
+// Looking for a repeated state keeps to the reference path. So outside spin
+// loops, it is done only for a window in each period of computing.
+const (
+	searchPeriodCycles = 1 << 22
+	searchStartCycles  = searchPeriodCycles / 2
+	searchCycles       = 1 << 15
+	minSearchSteps     = 16
+)
+
+// A repeatSearch compares the state with that at an earlier step.
+type repeatSearch struct {
+	hash  uint64
+	steps uint32 // since anything but computing happened
+	pc    uint16
 }
 
-// closeSpinLap blocks the CPU until the next interrupt, as if it slept, if a
-// whole lap has neither changed nor looked at anything.
-func (s *steadyClock) closeSpinLap() {
-	c := s.chip
-	lap := spinLap{registers: [32]byte(c.data[:32]), pc: c.pc, sreg: c.sreg}
-	s.blocked = c.spin == spinning && lap == s.spinLap
-	s.spinLap = lap
+// unwatchedCycles returns how long the program may compute before it must be watched step by step.
+func (s *steadyClock) unwatchedCycles() uint64 {
+	sinceWindow := (s.unpaidCycles - searchStartCycles) % searchPeriodCycles
+	if s.chip.spin == spinning || sinceWindow < searchCycles {
+		return 0
+	}
+	return min(searchPeriodCycles-sinceWindow, stallCycles-min(s.unpaidCycles, stallCycles))
 }
 
-func (s *steadyClock) cyclesToStall() uint64 { return stallCycles - min(s.unpaidCycles, stallCycles) }
+// searchForRepeat is called after each watched instruction that only computed.
+func (s *steadyClock) searchForRepeat() {
+	search := &s.search
+	search.steps++
+	switch {
+	case search.steps < minSearchSteps:
+	case search.steps > minSearchSteps && search.pc == s.chip.pc && search.hash == s.chip.hashOfComputing():
+		s.blocked = true
+		// The next search is to start as soon as a handler has run.
+		s.unpaidCycles = min(s.unpaidCycles, searchStartCycles)
+	case search.steps&(search.steps-1) == 0: // ever further apart, to find a lap of any length
+		search.pc = s.chip.pc
+		search.hash = s.chip.hashOfComputing()
+	}
+}
 
-// breakStall is the last resort. One push often ends a wait, or shows which
-// bytes a handler stores, and that goes alike in every build. If it does not,
-// time keeps pace with computing until the program waits again.
+// hashOfComputing covers all that decides how computing goes on.
+func (c *Chip) hashOfComputing() uint64 {
+	cpu := xxh3.HashSeed(c.data[:ioStart], uint64(c.sp)<<8|uint64(c.sreg))
+	return cpu ^ xxh3.Hash(c.RAM()[c.ramStart:])
+}
+
+// breakStall is the last resort: time keeps pace with computing until the program waits again.
 func (s *steadyClock) breakStall() {
 	s.pause(pushCycles)
-	if !s.stalled {
-		s.stalled = true
-		s.unpaidCycles = 0
-		return
-	}
 	s.unpaidCycles -= pushCycles
 	if s.OnStall != nil {
 		s.OnStall()
