@@ -15,6 +15,7 @@ import (
 
 	"github.com/vblank/vblank/cli/internal/console"
 	"github.com/vblank/vblank/core"
+	"github.com/vblank/vblank/internal/outdir"
 	"github.com/vblank/vblank/internal/plaintext"
 	"github.com/vblank/vblank/project"
 )
@@ -40,7 +41,11 @@ func Run(options Options, args []string, stdout, stderr io.Writer) int {
 	a := &app{Console: &console.Console{Name: options.Name, Stdout: stdout, Stderr: stderr}, options: options}
 	root := a.rootCommand()
 	root.SetArgs(append([]string{}, args...)) // given nil, cobra would read os.Args
+	hadOutDir := outdir.Exists()
 	err := root.Execute()
+	if !hadOutDir && outdir.Exists() {
+		_ = outdir.Ignore() // the result stands without it
+	}
 	if code, ok := errors.AsType[console.ExitCode](err); ok {
 		return int(code)
 	}
@@ -103,7 +108,7 @@ Exit 0: all is well. 1: a difference, violation or finding. 2: bad usage or inpu
 	root.SetOut(a.Stdout)
 	root.SetErr(a.Stderr)
 	root.PersistentFlags().BoolVar(&a.JSON, "json", false, "print the result as one JSON object")
-	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error { return a.loadProject(cmd) }
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error { return cmp.Or(guardOutputs(cmd), a.loadProject(cmd)) }
 	for _, newCommand := range commands {
 		root.AddCommand(newCommand(a))
 	}

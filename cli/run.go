@@ -1,9 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -68,12 +68,12 @@ func (c *runCommand) run(ctx context.Context) error {
 		return err
 	}
 	var kept strings.Builder
-	var serial io.Writer = &kept
-	if !c.JSON {
-		serial = c.Stdout
+	serial, flush := c.Passthrough()
+	if c.JSON {
+		serial = &kept
 	}
 	result, err := m.Run(ctx, uint64(c.seconds*core.ClockHz), serial)
-	if err != nil {
+	if err := cmp.Or(err, flush()); err != nil {
 		return err
 	}
 	for _, v := range result.Violations {

@@ -10,6 +10,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/vblank/vblank/core"
+	"github.com/vblank/vblank/firmware"
+	"github.com/vblank/vblank/fuzz"
+	"github.com/vblank/vblank/internal/testgame"
 )
 
 const sample = `target = "build/game.elf"
@@ -67,6 +70,102 @@ func TestApply(t *testing.T) {
 	recorded.Board = "hackvision"
 	assert.Equal(t, recorded, p.apply(recorded))
 	assert.Equal(t, recorded, p.addChecks(recorded))
+}
+
+func example(t *testing.T) *Project {
+	p, err := Load("../examples/catch/vblank.toml")
+	require.NoError(t, err)
+	p.Games = []core.Target{testgame.Game()}
+	return p
+}
+
+func TestARecordingKeepsItsClockUnlessTheChoiceSaysOtherwise(t *testing.T) {
+	p := example(t)
+	onExact, err := p.Setup(Choice{})
+	require.NoError(t, err)
+	p.Clock = "steady"
+	onSteady, err := p.Setup(Choice{})
+	require.NoError(t, err)
+
+	for name, test := range map[string]struct {
+		recorded core.Setup
+		choice   Choice
+		want     string
+	}{
+		"new play":          {want: "steady"},
+		"an older one":      {recorded: onExact},
+		"by choice":         {onExact, Choice{Clock: "steady"}, "steady"},
+		"back by choice":    {recorded: onSteady, choice: Choice{Clock: "exact"}},
+		"on another board":  {onSteady, Choice{Board: "arduboy-fx"}, "steady"},
+		"input from a game": {recorded: core.Setup{Target: "dot"}, want: "steady"},
+	} {
+		setup, err := p.SetupFor(test.recorded, test.choice)
+		require.NoError(t, err)
+		assert.Equal(t, test.want, setup.Options["clock"], name)
+	}
+}
+
+func TestTheSanitizerIsTheChoicesThenTheProjectsThenTheRecordings(t *testing.T) {
+	p := example(t)
+	sanitized, err := p.Setup(Choice{Sanitize: new(true)})
+	require.NoError(t, err)
+	sanitizes := func(choice Choice) bool {
+		setup, err := p.SetupFor(sanitized, choice)
+		require.NoError(t, err)
+		return setup.Options["sanitize"] == "1"
+	}
+	assert.True(t, sanitizes(Choice{}))
+	p.Sanitize = new(false)
+	assert.False(t, sanitizes(Choice{}))
+	assert.True(t, sanitizes(Choice{Sanitize: new(true)}))
+}
+
+func TestOpenerChoosesTheImage(t *testing.T) {
+	const card = "../examples/testcards/arduboy.hex"
+	p := example(t)
+	p.Invariants = nil
+	carrying, err := p.Setup(Choice{Target: card})
+	require.NoError(t, err)
+	bare := carrying
+	bare.Image = nil
+	bare.ImageSHA256 = "00"
+	opened := func(recorded core.Setup, choice Choice) string {
+		m, err := p.Opener(choice)(recorded)
+		require.NoError(t, err)
+		return m.Setup().Target
+	}
+	assert.Equal(t, "arduboy.hex", opened(carrying, Choice{}))
+	assert.Equal(t, "catch.elf", opened(carrying, Choice{PreferProject: true}))
+	assert.Equal(t, "catch.elf", opened(bare, Choice{}))
+	assert.Equal(t, "arduboy.hex", opened(bare, Choice{Target: card}))
+	assert.Equal(t, "dot", opened(core.Setup{Target: "dot"}, Choice{PreferProject: true}))
+
+	_, err = (&Project{}).Opener(Choice{})(bare)
+	assert.ErrorContains(t, err, "does not carry its firmware")
+}
+
+func TestTheFuzzerIsGuidedHoweverFirmwareIsOpened(t *testing.T) {
+	p := example(t)
+	setup, err := p.Setup(Choice{})
+	require.NoError(t, err)
+	situations := func(open core.Opener) int {
+		result, err := fuzz.Run(t.Context(), fuzz.Options{Open: open, Setup: setup, Frames: 300, Workers: 1})
+		require.NoError(t, err)
+		return result.Situations
+	}
+	guided := situations(func(setup core.Setup) (core.Machine, error) {
+		m, err := firmware.New(setup)
+		require.NoError(t, err)
+		return firmware.NewGuide(m)
+	})
+	assert.Equal(t, guided, situations(firmware.Open))
+	assert.Equal(t, guided, situations(p.Open))
+
+	var warnings []string
+	p.Warn = func(warning string) { warnings = append(warnings, warning) }
+	p.Maximize = []string{"coin.y", "gone"}
+	assert.Greater(t, situations(p.Open), guided)
+	assert.Contains(t, strings.Join(warnings, "\n"), `cannot maximize "gone"`)
 }
 
 func TestFindStaysWithinACheckout(t *testing.T) {

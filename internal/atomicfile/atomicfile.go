@@ -14,8 +14,11 @@ import (
 
 // Write has write fill a temporary file, then renames that to path. It makes
 // missing folders, follows a link, and keeps an old file's permissions. On any
-// error the old file stays.
+// error the old file stays. A path such as /dev/stdout is written to as it is.
 func Write(path string, write func(*os.File) error) error {
+	if stream := StandardStream(path); stream != nil {
+		return write(stream)
+	}
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
@@ -38,6 +41,21 @@ func Write(path string, write func(*os.File) error) error {
 	}
 	if err != nil {
 		return errors.Join(Blame(path, temp.Name(), err), os.Remove(temp.Name()))
+	}
+	return nil
+}
+
+// StandardStream returns stdout or stderr if a path leads to it, and else nil.
+// Replacing such a file would lose what a log held before.
+func StandardStream(path string) *os.File {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil
+	}
+	for _, stream := range []*os.File{os.Stdout, os.Stderr} {
+		if streamInfo, err := stream.Stat(); err == nil && os.SameFile(info, streamInfo) {
+			return stream
+		}
 	}
 	return nil
 }

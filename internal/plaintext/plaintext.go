@@ -3,19 +3,34 @@
 package plaintext
 
 import (
+	"fmt"
+	"io"
 	"regexp"
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/runes"
+	"golang.org/x/text/transform"
 )
 
 // Terminal replaces the characters that would steer a terminal. Line ends and tabs stay.
-func Terminal(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
+func Terminal(text string) string { return strings.Map(harmless, text) }
+
+func harmless(r rune) rune {
+	if r != '\n' && r != '\t' && isControl(r) {
+		return unicode.ReplacementChar
+	}
+	return r
+}
+
+func isControl(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
+
+// Stream returns a writer that passes text on as [Terminal] leaves it, with
+// Unix line ends. Closing it flushes a character that was cut short.
+func Stream(w io.Writer) io.WriteCloser {
+	return transform.NewWriter(w, transform.Chain(
+		runes.Remove(runes.Predicate(func(r rune) bool { return r == '\r' })),
+		runes.Map(harmless)))
 }
 
 // Line is like [Terminal], but also keeps the text on one line.
@@ -31,10 +46,32 @@ func Command(words ...string) string {
 	for i, word := range words {
 		quoted[i] = word
 		if !bareWord.MatchString(word) {
-			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+			quoted[i] = quote(word)
 		}
 	}
 	return strings.Join(quoted, " ")
+}
+
+// quote spells out control characters, which could not be shown or pasted.
+func quote(word string) string {
+	var quoted strings.Builder
+	for _, r := range word {
+		switch {
+		case r == '\'':
+			quoted.WriteString(`'\''`)
+		case r == '\n': // a command's substitution would drop it
+			quoted.WriteString(`'$'\n''`)
+		case isControl(r):
+			quoted.WriteString(`'"$(printf '`)
+			for _, b := range []byte(string(r)) {
+				fmt.Fprintf(&quoted, `\%03o`, b)
+			}
+			quoted.WriteString(`')"'`)
+		default:
+			quoted.WriteRune(r)
+		}
+	}
+	return "'" + quoted.String() + "'"
 }
 
 var formula = regexp.MustCompile(`^\s*[=+\-@']`)

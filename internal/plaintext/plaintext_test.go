@@ -16,10 +16,21 @@ func TestLineLeavesNothingForATerminalToObey(t *testing.T) {
 }
 
 func TestAShellSplitsACommandIntoItsWords(t *testing.T) {
-	words := []string{"plain.vbr", "two words", "it's", "$HOME", "*", "", "~"}
-	out, err := exec.Command(needs.Program(t, "sh"), "-c", `printf '%s\n' `+Command(words...)).Output()
+	words := []string{"plain.vbr", "two words", "it's", "$HOME", "*", "", "~", "a\tb\x1b\u202e"}
+	out, err := exec.Command(needs.Program(t, "sh"), "-c", `printf '%s\n' `+Line(Command(words...))).Output()
 	require.NoError(t, err)
 	assert.Equal(t, strings.Join(words, "\n")+"\n", string(out))
+}
+
+func TestAStreamKeepsACharacterThatIsWrittenInParts(t *testing.T) {
+	var out strings.Builder
+	stream := Stream(&out)
+	for _, b := range []byte("\x1b[2Jé\r\n") {
+		_, err := stream.Write([]byte{b})
+		require.NoError(t, err)
+	}
+	require.NoError(t, stream.Close())
+	assert.Equal(t, "�[2Jé\n", out.String())
 }
 
 func TestCellsAreGuardedAndComeBack(t *testing.T) {

@@ -79,8 +79,20 @@ func (c *Console) WarnOnce(warning string) {
 }
 
 // IsTerminal reports whether somebody is watching stderr.
-func (c *Console) IsTerminal() bool {
-	file, ok := c.Stderr.(*os.File)
+func (c *Console) IsTerminal() bool { return isTerminal(c.Stderr) }
+
+// Passthrough returns stdout for bytes that a program wrote. A file or a pipe gets
+// them as they are, and a terminal as text that cannot steer it. Call done at the end.
+func (c *Console) Passthrough() (w io.Writer, done func() error) {
+	if !isTerminal(c.Stdout) {
+		return c.Stdout, func() error { return nil }
+	}
+	stream := plaintext.Stream(c.Stdout)
+	return stream, stream.Close
+}
+
+func isTerminal(w io.Writer) bool {
+	file, ok := w.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
 }
 
