@@ -1,6 +1,8 @@
 package device
 
 import (
+	"slices"
+
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/firmware/internal/avr"
 )
@@ -21,9 +23,12 @@ func (b *Bootloader) Connect(host *Host) error {
 
 // Finish implements [Device].
 func (b *Bootloader) Finish(*core.Frame) {
-	for _, fault := range b.host.Chip.Output().Faults {
-		if fault.Kind == avr.WildJump && fault.Address >= b.Start && int(fault.Address) < b.host.config.Model.FlashBytes {
-			b.host.Warn("the firmware calls the bootloader, which is not emulated; it cannot write to flash")
-		}
+	chip := b.host.Chip
+	if chip.InBootloader() || slices.ContainsFunc(chip.Output().Faults, b.isCall) {
+		b.host.Warn("the firmware calls the bootloader, which is not emulated: no other game can be loaded, and no setting written to flash")
 	}
+}
+
+func (b *Bootloader) isCall(fault avr.Fault) bool {
+	return fault.Kind == avr.WildJump && fault.Address >= b.Start && int(fault.Address) < b.host.config.Model.FlashBytes
 }

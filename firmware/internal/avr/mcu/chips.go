@@ -117,7 +117,7 @@ func timer4() *HighSpeedTimer {
 	return &HighSpeedTimer{
 		Count: 0xBE, High: 0xBF, Top: 0xD1,
 		Clock: Bits{b, 0x0F}, PrescalerReset: bit(b, 6), InvertPWM: bit(b, 7),
-		DualSlope: bit(d, 0), Lock: bit(e, 7),
+		DualSlope: bit(d, 0), Lock: bit(e, 7), Enhanced: bit(e, 6),
 		Overflow: timerInterrupt(4, 2, 41),
 		Compares: []HighSpeedCompare{
 			{Compare{timerInterrupt(4, 6, 38), 0xCF, Bits{a, 0xC0}, bit(a, 3), PC7}, bit(a, 1), PC6},

@@ -60,6 +60,7 @@ type HighSpeedTimer struct {
 	InvertPWM        Bits
 	DualSlope        Bits
 	Lock             Bits
+	Enhanced         Bits // the compare registers have one more bit, for half a clock
 	Overflow         Interrupt
 	Compares         []HighSpeedCompare
 }
