@@ -38,7 +38,7 @@ export function show(corpus) {
     return { badge, item: make("button", { title: path, onclick: () => open(number) }, make("span", {}, path.slice(skip).replace(/\.vbr$/, "")), badge) };
   });
   get("entries").replaceChildren(...rows.map(({ item }) => make("li", {}, item)));
-  get("corpus").hidden = get("fold-list").hidden = entries.length < 2;
+  get("corpus").hidden = get("fold-list").hidden = get("pager").hidden = entries.length < 2;
   for (const entry of entries) label(rows[entry.number].badge, entry);
   setCurrent(current);
 }
@@ -102,6 +102,7 @@ function summarise() {
   setText(get("nothing-open-title"), isChecking || reasons.size === 0 ? "Replaying the recordings…" : "Nothing here can be played");
   get("nothing-open-lines").replaceChildren(...items([...reasons].slice(0, MAX_REASONS)));
 
+  setText(get("pager-text"), `${current + 1} of ${entries.length} · ${entries.filter(({ status }) => NEEDS_LOOK.includes(status)).length} to look at`);
   get("verdict").hidden = !entries[current];
   if (entries[current]) showVerdict(entries[current]);
 }
