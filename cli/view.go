@@ -88,7 +88,7 @@ func (c *viewCommand) prepareReview(roots []string) (review viewer.Review, err e
 		return review, errors.New("--frame is for a single recording; name its file")
 	}
 	review = viewer.Review{
-		Paths: paths, Frame: c.frame,
+		Paths: paths, Frame: c.frame, Rules: c.project.Rules(),
 		BuildFiles: []string{cmp.Or(c.Target, c.project.TargetPath()), cmp.Or(c.FlashData, c.project.Resolve(c.project.FlashData))},
 	}
 	// A folder is played as verify plays it, and a file as replay does.

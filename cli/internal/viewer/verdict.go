@@ -88,7 +88,7 @@ func verdictOf(result *golden.Result) verdict {
 		Status:        standingOf(result),
 		Lines:         linesOf(result),
 		Remarks:       result.Remarks,
-		Acceptable:    result.Difference != nil || len(result.Failures()) > len(unexpectedViolations(result))+len(result.Unchecked),
+		Acceptable:    len(result.Failures()) > countUnacceptable(result),
 		KnownFailures: result.KnownFailures,
 		losses:        lossesOf(result),
 		marks:         marksOf(result),
@@ -101,19 +101,21 @@ func verdictOf(result *golden.Result) verdict {
 	return v
 }
 
-func unexpectedViolations(result *golden.Result) (names []string) {
+// countUnacceptable counts the failures that accepting would leave.
+func countUnacceptable(result *golden.Result) int {
+	count := len(result.Unchecked)
 	for _, v := range result.Violations {
 		if !slices.Contains(result.KnownFailures, v.Name) {
-			names = append(names, v.Name)
+			count++
 		}
 	}
-	return names
+	return count
 }
 
 func standingOf(result *golden.Result) standing {
 	isMended := func(name string) bool { return !result.Violated(name) }
 	switch {
-	case len(unexpectedViolations(result)) > 0, len(result.Unchecked) > 0:
+	case countUnacceptable(result) > 0:
 		return failed
 	case result.Difference == nil && slices.ContainsFunc(result.KnownFailures, isMended):
 		return mended
