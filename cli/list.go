@@ -55,9 +55,12 @@ func (c *listCommand) run(name string) error {
 // completed adds the bot that every target has, and leaves no list null.
 func completed(spec core.Spec) core.Spec {
 	spec.Bots = slices.Concat(spec.Bots, []core.Label{{Name: core.RandomBot, About: "holds buttons and sensor positions for a random while"}})
-	spec.Buttons, spec.Sensors = console.OrEmpty(spec.Buttons), console.OrEmpty(spec.Sensors)
-	spec.Options, spec.Variants = console.OrEmpty(spec.Options), console.OrEmpty(spec.Variants)
-	spec.Invariants, spec.Goals = console.OrEmpty(spec.Invariants), console.OrEmpty(spec.Goals)
+	spec.Buttons = console.OrEmpty(spec.Buttons)
+	spec.Sensors = console.OrEmpty(spec.Sensors)
+	spec.Options = console.OrEmpty(spec.Options)
+	spec.Variants = console.OrEmpty(spec.Variants)
+	spec.Invariants = console.OrEmpty(spec.Invariants)
+	spec.Goals = console.OrEmpty(spec.Goals)
 	return spec
 }
 
@@ -74,7 +77,8 @@ func (c *listCommand) describe(spec *core.Spec, kind string, inFull bool) {
 			return
 		}
 		for _, label := range labels {
-			rows, title = append(rows, []string{"", title, label.Name + ": " + label.About}), ""
+			rows = append(rows, []string{"", title, label.Name + ": " + label.About})
+			title = ""
 		}
 	}
 	section("options", spec.Options)

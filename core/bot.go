@@ -30,7 +30,9 @@ func NewBot(m Machine, name string) (func() Input, error) {
 func (m *GameMachine[S]) bot(name string) func() Input {
 	for _, bot := range m.game.Bots {
 		if bot.Name == name {
-			play, idle, in := bot.New(m.setup.Seed), m.spec.Idle(), new(Input)
+			play := bot.New(m.setup.Seed)
+			idle := m.spec.Idle()
+			in := new(Input)
 			return func() Input {
 				*in = idle
 				play(m.State(), in)
@@ -43,14 +45,16 @@ func (m *GameMachine[S]) bot(name string) func() Input {
 
 func newRandomBot(spec *Spec, seed uint64) func() Input {
 	const meanHoldFrames, meanReleaseFrames, meanSensorFrames = 12, 24, 20
-	in, counter := spec.Idle(), scramble(^seed)
+	in := spec.Idle()
+	counter := scramble(^seed)
 	below := func(n uint64) uint64 {
 		counter++
 		return scramble(counter) % n
 	}
 	return func() Input {
 		for i := range spec.Buttons {
-			button, meanFrames := Buttons(1)<<i, uint64(meanReleaseFrames)
+			button := Buttons(1) << i
+			meanFrames := uint64(meanReleaseFrames)
 			if in.Buttons.Has(button) {
 				meanFrames = meanHoldFrames
 			}

@@ -60,11 +60,15 @@ func (m *GameMachine[S]) startObservers() (err error) {
 	m.memories = [][]byte{bytesOf(&m.frameNumber)}
 	for _, invariant := range m.game.Invariants {
 		o := invariant.start()
-		m.invariants, m.memories, err = append(m.invariants, o), append(m.memories, o.memory), errors.Join(err, o.fault)
+		m.invariants = append(m.invariants, o)
+		m.memories = append(m.memories, o.memory)
+		err = errors.Join(err, o.misfit)
 	}
 	for _, goal := range m.game.Goals {
 		o := goal.start()
-		m.goals, m.memories, err = append(m.goals, o), append(m.memories, o.memory), errors.Join(err, o.fault)
+		m.goals = append(m.goals, o)
+		m.memories = append(m.memories, o.memory)
+		err = errors.Join(err, o.misfit)
 	}
 	return err
 }
@@ -140,12 +144,12 @@ func (m *GameMachine[S]) run() {
 	*m.step.After, m.step.Output = m.game.Step(*m.step.Before, m.step.Input)
 	m.present(&m.step.Output)
 	for i, invariant := range m.invariants {
-		if err := invariant.look(&m.step); err != nil {
+		if err := invariant.check(&m.step); err != nil {
 			m.violate(m.game.Invariants[i].Name, err.Error())
 		}
 	}
 	for i, goal := range m.goals {
-		if goal.look(&m.step) {
+		if goal.check(&m.step) {
 			m.frame.Goals = append(m.frame.Goals, m.game.Goals[i].Name)
 		}
 	}
@@ -154,7 +158,8 @@ func (m *GameMachine[S]) run() {
 // present turns a step's output into the frame, and checks the built-in invariants.
 func (m *GameMachine[S]) present(out *Output) {
 	work := &m.frame.Work
-	m.frame.Sound, work.Cycles = out.Sound, out.Cycles()
+	m.frame.Sound = out.Sound
+	work.Cycles = out.Cycles()
 	if out.Blank {
 		work.BudgetCycles = m.game.Board.FrameCycles
 	} else {

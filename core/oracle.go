@@ -24,45 +24,45 @@ type Goal[S any] struct {
 
 // observer is an invariant or a goal at work in one machine.
 type observer[S, R any] struct {
-	look   func(*Transition[S]) R
-	memory []byte // a view of what look remembers, for snapshots
-	fault  error  // why that memory cannot be snapshotted
+	check  func(*Transition[S]) R
+	memory []byte // a view of what check remembers, for snapshots
+	misfit error  // why that memory cannot be snapshotted
 }
 
 // NewInvariant returns an invariant whose check says what is wrong, or returns nil.
 func NewInvariant[S any](name, about string, check func(*Transition[S]) error) Invariant[S] {
-	return Invariant[S]{Label{name, about}, forgetful(check)}
+	return Invariant[S]{Label{name, about}, withoutMemory(check)}
 }
 
 // NewInvariantWithMemory is like [NewInvariant] for a check that looks further
 // back than one frame. Each machine has its own pointer-free M, which snapshots
 // include and a power cycle zeroes.
 func NewInvariantWithMemory[S, M any](name, about string, check func(*M, *Transition[S]) error) Invariant[S] {
-	return Invariant[S]{Label{name, about}, remembering(check)}
+	return Invariant[S]{Label{name, about}, withMemory(check)}
 }
 
 // NewGoal returns a goal that a frame reaches when reached says so.
 func NewGoal[S any](name, about string, reached func(*Transition[S]) bool) Goal[S] {
-	return Goal[S]{Label{name, about}, forgetful(reached)}
+	return Goal[S]{Label{name, about}, withoutMemory(reached)}
 }
 
 // NewGoalWithMemory is like [NewGoal] for a goal that spans frames. Unlike an
 // invariant's, its memory survives a power cycle.
 func NewGoalWithMemory[S, M any](name, about string, reached func(*M, *Transition[S]) bool) Goal[S] {
-	return Goal[S]{Label{name, about}, remembering(reached)}
+	return Goal[S]{Label{name, about}, withMemory(reached)}
 }
 
-func forgetful[S, R any](look func(*Transition[S]) R) func() observer[S, R] {
-	return func() observer[S, R] { return observer[S, R]{look: look} }
+func withoutMemory[S, R any](check func(*Transition[S]) R) func() observer[S, R] {
+	return func() observer[S, R] { return observer[S, R]{check: check} }
 }
 
-func remembering[S, M, R any](look func(*M, *Transition[S]) R) func() observer[S, R] {
+func withMemory[S, M, R any](check func(*M, *Transition[S]) R) func() observer[S, R] {
 	return func() observer[S, R] {
 		memory := new(M)
 		return observer[S, R]{
-			look:   func(t *Transition[S]) R { return look(memory, t) },
+			check:  func(t *Transition[S]) R { return check(memory, t) },
 			memory: bytesOf(memory),
-			fault:  checkPlain[M](),
+			misfit: checkPlain[M](),
 		}
 	}
 }

@@ -16,7 +16,8 @@ func newFont(strips ...string) *Font {
 	var font Font
 	for _, strip := range strips {
 		header, art, _ := strings.Cut(strings.TrimSpace(strip), "\n")
-		characters, cells := strings.Fields(header), strings.Fields(art)
+		characters := strings.Fields(header)
+		cells := strings.Fields(art)
 		for i, character := range characters {
 			var glyph strings.Builder
 			for cell := i; cell < len(cells); cell += len(characters) {

@@ -49,8 +49,10 @@ func watch(m core.Machine, bot func() core.Input, frames int) *run {
 		in.PowerCycle = in.PowerCycle || n == frames*3/4
 		frame := *m.Step(in)
 		frame.Picture = frame.Picture.Clone()
-		frame.Violations, frame.Goals = slices.Clone(frame.Violations), slices.Clone(frame.Goals)
-		r.inputs, r.frames = append(r.inputs, in), append(r.frames, frame)
+		frame.Violations = slices.Clone(frame.Violations)
+		frame.Goals = slices.Clone(frame.Goals)
+		r.inputs = append(r.inputs, in)
+		r.frames = append(r.frames, frame)
 	}
 	r.eeprom = m.EEPROM()
 	return r
