@@ -16,21 +16,26 @@ type stateKeeper struct {
 
 	// On a television, a frame can end in the middle of an update. So the spans of
 	// RAM that hold the state are copied whenever the program is at rest.
-	spans     []ramSpan
-	atRest    []byte
-	hasRested bool // in this frame
+	awaitsRest bool
+	spans      []span
+	atRest     []byte
+	hasRested  bool // in this frame
 }
-
-type ramSpan struct{ start, end int }
 
 // keepState makes the machine's frames carry their state.
 func (m *Machine) keepState(flash []byte) {
 	k := &stateKeeper{machine: m}
 	k.layout = core.NewStateLayout(func() []core.StateVariable { return m.stateVariables(flash) })
 	m.checks = append(m.checks, k)
+	// On the steady clock an update takes no time, so no frame ends in the middle of one.
+	if m.invariants.atRestOnly && m.setup.Options["clock"] != "steady" && !m.symbols.Empty() {
+		k.awaitsRest = true
+		m.invariants.onRest = k.sampleAtRest
+	}
 }
 
-func (k *stateKeeper) sampleAtRest(ram []byte) {
+func (k *stateKeeper) sampleAtRest() {
+	ram := k.machine.chip.RAM()
 	if k.atRest == nil {
 		k.atRest = make([]byte, len(ram))
 		k.spans = spansOf(k.layout.Variables())
@@ -42,13 +47,13 @@ func (k *stateKeeper) sampleAtRest(ram []byte) {
 }
 
 // spansOf bridges small gaps, since a few long copies are quicker than many short ones.
-func spansOf(variables []core.StateVariable) []ramSpan {
+func spansOf(variables []core.StateVariable) []span {
 	const bridgedBytes = 256
 	byAddress := slices.SortedFunc(slices.Values(variables), func(a, b core.StateVariable) int { return a.OffsetBytes - b.OffsetBytes })
-	var spans []ramSpan
+	var spans []span
 	for _, v := range byAddress {
 		if len(spans) == 0 || v.OffsetBytes > spans[len(spans)-1].end+bridgedBytes {
-			spans = append(spans, ramSpan{start: v.OffsetBytes})
+			spans = append(spans, span{start: v.OffsetBytes})
 		}
 		last := &spans[len(spans)-1]
 		last.end = max(last.end, v.OffsetBytes+v.SizeBytes())
@@ -56,14 +61,14 @@ func spansOf(variables []core.StateVariable) []ramSpan {
 	return spans
 }
 
-// finish gives state to the frames in which invariants are judged.
+// finish gives no state to a frame without a picture, or to one that was spent in a single update.
 func (k *stateKeeper) finish(frame *core.Frame) {
 	frame.State = core.State{Layout: k.layout}
-	switch in := &k.machine.invariants; {
+	switch {
 	case frame.Picture.Width == 0:
 	case k.hasRested:
 		frame.State.Memory = k.atRest
-	case !in.atRestOnly || in.memory.busyFrames == trustedFrames:
+	case !k.awaitsRest || k.machine.invariants.memory.busyFrames == trustedFrames:
 		frame.State.Memory = k.machine.chip.RAM()
 	}
 	k.hasRested = false
