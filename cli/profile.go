@@ -21,6 +21,7 @@ type profileCommand struct {
 	*app
 	targetFlags
 	against, chart, pprof string
+	frames                profile.Range
 	frame                 *int
 	top                   int
 }
@@ -36,6 +37,7 @@ func newProfileCommand(a *app) *cobra.Command {
 Firmware's cycles are counted, and the worst frame's are broken down by
 function. A Go game's are estimated. The exit code is 1 if a frame overruns.`,
 		Example: `  vblank profile level-9.vbr
+  vblank profile level-9.vbr --from 600 --to 900
   vblank profile level-9.vbr --target new.elf --against old.elf
   vblank profile level-9.vbr --pprof cycles.pprof && go tool pprof -top cycles.pprof`,
 		Args:              cobra.ExactArgs(1),
@@ -44,35 +46,43 @@ function. A Go game's are estimated. The exit code is 1 if a frame overruns.`,
 			if cmd.Flags().Changed("frame") {
 				c.frame = &frame
 			}
-			return c.run(args[0])
+			return c.run(args[0], cmd.Flags().Changed("to"))
 		},
 	}
 	c.addTargetFlags(cmd, &c.targetFlags)
 	cmd.Flags().StringVar(&c.against, "against", "", "compare with this other `TARGET`, such as an older build")
 	cmd.Flags().StringVar(&c.chart, "chart", "", "write the chart to this PNG `FILE` (default in "+defaultOutDir+")")
 	cmd.Flags().StringVar(&c.pprof, "pprof", "", "write firmware's cycles to `FILE`, for go tool pprof")
+	cmd.Flags().IntVar(&c.frames.From, "from", 0, "start at frame `N`")
+	cmd.Flags().IntVar(&c.frames.To, "to", 0, "end with frame `N` (default the last)")
 	cmd.Flags().IntVar(&frame, "frame", 0, "break down frame `N` (default the worst)")
 	cmd.Flags().IntVar(&c.top, "top", 10, "list `N` functions")
 	return cmd
 }
 
 func (c *profileCommand) check(r *replay.Recording, projectTarget string) error {
-	if c.frame != nil && (*c.frame < 0 || *c.frame >= r.Frames()) {
-		return fmt.Errorf("--frame is %d, but %s has frames 0 to %d", *c.frame, r.Name(), r.Frames()-1)
-	}
-	if c.top < 0 {
+	from, to := c.frames.From, c.frames.To
+	switch {
+	case from < 0 || from > to || to >= r.Frames():
+		return fmt.Errorf("cannot profile frames %d to %d: %s has frames 0 to %d", from, to, r.Name(), r.Frames()-1)
+	case c.frame != nil && (*c.frame < from || *c.frame > to):
+		return fmt.Errorf("--frame is %d, but the profile of %s has frames %d to %d", *c.frame, r.Name(), from, to)
+	case c.top < 0:
 		return errors.New("--top cannot be negative")
 	}
 	inputs := []string{r.Name(), c.Target, c.against, projectTarget}
 	return cmp.Or(refuseToOverwrite(c.chart, inputs...), refuseToOverwrite(c.pprof, inputs...))
 }
 
-func (c *profileCommand) run(path string) error {
+func (c *profileCommand) run(path string, hasLastFrame bool) error {
 	r, err := replay.Open(path)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = r.Close() }() // it was only read
+	if !hasLastFrame {
+		c.frames.To = r.Frames() - 1
+	}
 	c.chart = cmp.Or(c.chart, outPath(defaultOutDir, path, "-profile.png"))
 	if err := c.check(r, c.project.TargetPath()); err != nil {
 		return err
@@ -82,7 +92,7 @@ func (c *profileCommand) run(path string) error {
 		return err
 	}
 	if c.against != "" {
-		other := &profileCommand{app: c.app, targetFlags: c.targetFlags, frame: &report.Breakdown.Frame}
+		other := &profileCommand{app: c.app, targetFlags: c.targetFlags, frames: c.frames, frame: &report.Breakdown.Frame}
 		other.Target = c.against
 		if report.Baseline, err = other.measure(r); err != nil {
 			return err
@@ -96,10 +106,10 @@ func (c *profileCommand) run(path string) error {
 }
 
 func (c *profileCommand) measure(r *replay.Recording) (b profile.Build, err error) {
-	bar := c.StartProgress("measuring", int64(r.Frames()))
+	bar := c.StartProgress("measuring", int64(c.frames.To+1))
 	defer bar.Clear()
 	open := c.project.Opener(c.Choice)
-	if b.Profile, err = profile.Measure(r, open, func(frames int) { bar.Set(int64(frames - 1)) }); err != nil {
+	if b.Profile, err = profile.Measure(r, open, c.frames, func(frames int) { bar.Set(int64(frames - 1)) }); err != nil {
 		return b, err
 	}
 	if c.pprof != "" && b.Basis == core.Estimated {

@@ -128,6 +128,17 @@ func (p *debugProbe) play(in core.Input, firstState, endState int) *avr.History 
 	return history
 }
 
+func (p *debugProbe) Cover() func() []probe.Instruction {
+	coverage := p.machine.chip.Cover()
+	return func() []probe.Instruction {
+		instructions := coverage.Instructions()
+		for i := range instructions {
+			instructions[i].Source = p.machine.callsAt(instructions[i].Address)
+		}
+		return instructions
+	}
+}
+
 func (p *debugProbe) Flash() []byte { return p.machine.chip.Flash() }
 
 func (p *debugProbe) Locate(expression string) (probe.Place, error) {
@@ -154,7 +165,7 @@ func (m *Machine) stackAt(pc uint32, calls []avr.Call) probe.Stack {
 // callsAt returns the function that holds an address, after those that are inlined there.
 func (m *Machine) callsAt(address uint32) (stack probe.Stack) {
 	for _, line := range m.symbols.Source(address) {
-		function := cmp.Or(m.nameInSource(line.Function), fmt.Sprintf("0x%04x", address))
+		function := cmp.Or(m.nameInSource(line.Function), probe.NameByAddress(address))
 		stack = append(stack, probe.Call{Function: function, File: line.File, Line: line.Number, Address: address})
 	}
 	return stack

@@ -60,17 +60,17 @@ func (m *Machine) Profile() *Profiler {
 		p.counts.Stack = attached.calls
 	}
 	m.chip.SetProfiler(p.counts)
-	m.checks = append(m.checks, profilerCheck{p.counts})
+	m.checks = append(m.checks, profilerCheck{p})
 	return p
 }
 
 // profilerCheck tells a profiler when frames end and snapshots are restored. It adds nothing to those.
-type profilerCheck struct{ *avr.Profiler }
+type profilerCheck struct{ *Profiler }
 
 func (profilerCheck) powerOn()                   {}
-func (c profilerCheck) finish(*core.Frame)       { c.Book() }
+func (c profilerCheck) finish(*core.Frame)       { c.counts.Settle(c.machine.keyWait.ongoing) }
 func (profilerCheck) snapshot(dst []byte) []byte { return dst }
-func (c profilerCheck) restore(*snapshot.Reader) { c.Resume() }
+func (c profilerCheck) restore(*snapshot.Reader) { c.counts.Resume() }
 
 // Take returns what was counted since the last Take.
 func (p *Profiler) Take() (samples []Sample) {

@@ -24,6 +24,8 @@ type Probe interface {
 	States(in core.Input, first, end int) []State
 	// Locate returns the variable, or the part of one, that an expression names now.
 	Locate(expression string) (Place, error)
+	// Cover starts counting how often each instruction runs. The function lists them all, with the counts so far.
+	Cover() func() []Instruction
 	// Flash returns the program's memory.
 	Flash() []byte
 }
@@ -103,6 +105,17 @@ type State struct {
 	// Data is the registers, I/O and RAM, indexed by address.
 	Data, EEPROM []byte
 	Stack        func() Stack
+}
+
+// An Instruction is one of the program's, with how often it ran.
+type Instruction struct {
+	Address   uint32
+	SizeBytes int
+	// Source is its line, then those of the inlined calls that it is inside.
+	Source   Stack
+	IsBranch bool
+	// Taken is how many of the runs branched or skipped.
+	Runs, Taken int64
 }
 
 // A Place is a variable or a part of one.

@@ -19,15 +19,20 @@ type Call struct {
 	Interrupt string `json:"interrupted_by,omitempty"`
 }
 
+// NameByAddress stands in for the name of a function that has no symbol.
+func NameByAddress(address uint32) string { return fmt.Sprintf("0x%04x", address) }
+
+// IsNameless reports whether the function has no symbol.
+func (c Call) IsNameless() bool { return c.Function == NameByAddress(c.Address) }
+
 func (c Call) String() string {
-	address := fmt.Sprintf("0x%04x", c.Address)
 	switch {
 	case c.Line > 0:
 		return fmt.Sprintf("%s (%s:%d)", c.Function, c.File[strings.LastIndexAny(c.File, `/\`)+1:], c.Line)
-	case c.Function == address:
-		return address
+	case c.IsNameless():
+		return c.Function
 	}
-	return fmt.Sprintf("%s (%s)", c.Function, address)
+	return fmt.Sprintf("%s (%s)", c.Function, NameByAddress(c.Address))
 }
 
 // Lines words the stack as Valgrind does. It leaves out the middle of one that

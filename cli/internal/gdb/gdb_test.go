@@ -100,9 +100,9 @@ func TestSteppingInBothDirections(t *testing.T) {
 		// hurt
 		(gdb) print enemies[1].hp
 		= 2
+		(gdb) delete
 		(gdb) reverse-finish
 		// strike
-		(gdb) delete
 		(gdb) next
 		held & B
 		(gdb) reverse-step

@@ -65,7 +65,7 @@ type runner func(context.Context, debugger.Direction, probe.Stops) (debugger.Sto
 func (s *server) run(ctx context.Context, run runner, direction debugger.Direction) (string, error) {
 	stop, err := run(ctx, direction, s.stops)
 	for _, fault := range stop.Faults {
-		s.say(plaintext.Terminal(fault.String()))
+		s.say(plaintext.Line(fault.String()))
 	}
 	trap := signalReply(signalTrap)
 	switch {

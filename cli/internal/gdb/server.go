@@ -84,7 +84,7 @@ func (s *server) say(line string) {
 
 func (s *server) sayStack(stack probe.Stack) {
 	for _, line := range stack.Lines() {
-		s.say(plaintext.Terminal(line))
+		s.say(plaintext.Line(line))
 	}
 }
 

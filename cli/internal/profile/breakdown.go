@@ -7,12 +7,9 @@ import (
 
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/firmware"
+	"github.com/vblank/vblank/internal/probe"
 	"github.com/vblank/vblank/replay"
 )
-
-// leadFrames is how long before a frame profiling starts, to see the calls that
-// are under way in it. Only loops that have run for longer are missed as callers.
-const leadFrames = 30
 
 // Breakdown says where the cycles of one frame went.
 type Breakdown struct {
@@ -31,21 +28,32 @@ type Function struct {
 	CyclesWithCallees int    `json:"cycles_with_callees"`
 }
 
-// Explain replays the recording again to break one frame down. With
-// everyFrame it profiles the others too, which is slow, for [Breakdown.WritePprof].
+// A profiled machine can count its cycles by call stack.
+type profiled interface {
+	probe.Machine
+	Profile() *firmware.Profiler
+}
+
+// Explain replays the recording again to break one frame down. With everyFrame
+// it profiles the rest of the range too, which is slow, for [Breakdown.WritePprof].
 func (p *Profile) Explain(frame int, everyFrame bool, progress func(frames int)) (*Breakdown, error) {
 	m, err := p.open(p.recording.Setup)
 	if err != nil {
 		return nil, err
 	}
-	first, last := max(frame-leadFrames, 0), frame
+	frames := Range{frame, frame}
 	if everyFrame {
-		first, last = 0, len(p.Frames)-1
+		frames = p.Range
 	}
-	b, player := &Breakdown{Frame: frame}, replay.NewPlayer(p.recording, m)
+	chip, canProfile := m.(profiled)
+	if canProfile {
+		chip.Attach(probe.Stops{}) // which follows the calls that are made before profiling starts
+	}
+	b := &Breakdown{Frame: frame}
+	player := replay.NewPlayer(p.recording, m)
 	take := func() []firmware.Sample { return nil }
-	for n := 0; n <= last; n++ {
-		if chip, ok := m.(*firmware.Machine); ok && n == first {
+	for n := 0; n <= frames.To; n++ {
+		if canProfile && n == frames.From {
 			take = chip.Profile().Take
 		}
 		if n == frame {
@@ -56,11 +64,13 @@ func (p *Profile) Explain(frame int, everyFrame bool, progress func(frames int))
 			return nil, err
 		}
 		if n == frame {
-			b.Picture, b.inFrame = played.Picture.Clone(), take()
+			b.Picture = played.Picture.Clone()
+			b.inFrame = take()
 		}
 		progress(n + 1)
 	}
-	b.inOthers, b.Functions = append(b.inOthers, take()...), functionsOf(b.inFrame)
+	b.inOthers = append(b.inOthers, take()...)
+	b.Functions = functionsOf(b.inFrame)
 	return b, nil
 }
 
@@ -72,7 +82,8 @@ func functionsOf(samples []firmware.Sample) []Function {
 		}
 		for depth, name := range distinctCallers(s) {
 			f := byName[name]
-			f.Name, f.CyclesWithCallees = name, f.CyclesWithCallees+int(s.Cycles)
+			f.Name = name
+			f.CyclesWithCallees += int(s.Cycles)
 			if depth == 0 {
 				f.Cycles += int(s.Cycles)
 			}

@@ -42,7 +42,7 @@ func (r Report) drawTitle(c *canvas) {
 	const titleWidth, keyWidth = 980, 440
 	title, note := c.pen(titleText, brightInk), c.pen(bodyText, faintInk)
 	title.from(margin, 70, title.fit(r.Name, titleWidth))
-	note.from(margin, 106, note.fit(fmt.Sprintf("%s · %s frames · %s", r.Recording, Grouped(len(r.Frames)), r.BasisInWords()), titleWidth))
+	note.from(margin, 106, note.fit(fmt.Sprintf("%s · %s · %s", r.Recording, r.framesInWords(), r.BasisInWords()), titleWidth))
 	if r.Compares() {
 		build, baseline := c.pen(bodyText, workInk), c.pen(bodyText, otherInk)
 		build.upTo(right, 70, "■ "+build.fit(r.Name, keyWidth))
@@ -88,21 +88,24 @@ func (r Report) drawFunctions(c *canvas) {
 	const barLeft, barWidth = margin + 330, 480
 	b, baseline := r.Breakdown, r.Baseline.Breakdown
 	c.pen(smallText, faintInk).from(margin, detailTop, fmt.Sprintf("WORK IN FRAME %d, BY FUNCTION", b.Frame))
-	top, longest := b.Top(maxRows, baseline), 1
-	if longest = max(longest, top[0].Cycles); baseline != nil {
+	top := b.Top(maxRows, baseline)
+	longest := max(top[0].Cycles, 1)
+	if baseline != nil {
 		longest = max(longest, baseline.Cycles(top[0].Name))
 	}
 	barEnd := func(cycles int) int { return barLeft + scaled(cycles, barWidth, longest) }
 	names := c.pen(bodyText, brightInk)
 	for i, f := range top {
-		y, end := detailTop+20+i*rowHeight, barEnd(f.Cycles)
+		y := detailTop + 20 + i*rowHeight
+		end := barEnd(f.Cycles)
 		names.from(margin, y+25, names.fit(f.Name, barLeft-margin-16))
 		c.fill(image.Rect(barLeft, y+7, end, y+27), workInk)
 		note := Share(f.Cycles, r.Frames[b.Frame].Cycles)
 		if baseline != nil {
 			was := baseline.Cycles(f.Name)
 			c.fill(image.Rect(barLeft, y+29, barEnd(was), y+33), otherInk)
-			note, end = Change(f.Cycles, was), max(end, barEnd(was))
+			note = Change(f.Cycles, was)
+			end = max(end, barEnd(was))
 		}
 		end = c.pen(smallText, brightInk).from(end+12, y+24, Grouped(f.Cycles))
 		c.pen(smallText, faintInk).from(end+12, y+24, note)

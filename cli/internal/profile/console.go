@@ -12,6 +12,7 @@ const worstFramesShown = 5
 
 type profileJSON struct {
 	workJSON
+	Range
 	Frames          int       `json:"frames"`
 	Frame           int       `json:"functions_frame"`
 	Against         *workJSON `json:"against"`
@@ -41,9 +42,10 @@ type frameJSON struct {
 
 // JSON returns the result of the command, which wrote its chart to a path.
 func (r Report) JSON(chart string) any {
-	result := profileJSON{workJSON: workJSONOf(r.Build), Frames: len(r.Frames), Frame: r.Breakdown.Frame, Chart: chart}
+	result := profileJSON{workJSON: workJSONOf(r.Build), Range: r.Range, Frames: r.Range.Frames(), Frame: r.Breakdown.Frame, Chart: chart}
 	if r.Compares() {
-		result.Against, result.FirstDifference = new(workJSONOf(r.Baseline)), r.FirstDifference(r.Baseline.Profile)
+		result.Against = new(workJSONOf(r.Baseline))
+		result.FirstDifference = r.FirstDifference(r.Baseline.Profile)
 	}
 	return result
 }
@@ -65,11 +67,11 @@ func worstFrames(b Build) (frames []frameJSON) {
 
 // Say prints the report, with so many of the costliest functions.
 func (r Report) Say(out *console.Console, top int) {
-	out.Say("%s of %s; %s", console.Count(len(r.Frames), "frame"), r.Name, r.BasisInWords())
+	out.Say("%s of %s; %s", r.framesInWords(), r.Name, r.BasisInWords())
 	if r.Basis == core.Unknown {
 		out.Say(`the figures include waiting; name the function that waits in vblank.toml, as in wait = ["wait_frame"]`)
 	}
-	if left := len(r.Frames) - len(r.Ranking); left > 0 {
+	if left := r.Range.Frames() - len(r.Ranking); left > 0 {
 		out.Say("left out, for having no picture or unknown work: %s", console.Count(left, "frame"))
 	}
 	if r.Compares() {
@@ -96,6 +98,13 @@ func (r Report) Say(out *console.Console, top int) {
 		out.SayTable(rows)
 	}
 	out.Say("")
+}
+
+func (r Report) framesInWords() string {
+	if r.Range.Frames() == r.recording.Frames() {
+		return console.Count(r.Range.Frames(), "frame")
+	}
+	return fmt.Sprintf("frames %d to %d", r.Range.From, r.Range.To)
 }
 
 func (r Report) sayBaseline(out *console.Console) {

@@ -22,7 +22,7 @@ func newPlot(c *canvas, r Report) plot {
 	if r.Compares() {
 		highest = max(highest, r.Baseline.MaxCycles)
 	}
-	return plot{c, r, box, highest + highest/20, min(len(r.Frames), box.Dx()/columnWidth)}
+	return plot{c, r, box, highest + highest/20, min(r.Range.Frames(), box.Dx()/columnWidth)}
 }
 
 func (p plot) y(cycles int) int { return p.box.Max.Y - scaled(cycles, p.box.Dy(), p.topCycles) }
@@ -31,7 +31,7 @@ func (p plot) left(column int) int { return p.box.Min.X + scaled(column, p.box.D
 
 // x returns the middle of the column that holds a frame.
 func (p plot) x(frame int) int {
-	column := scaled(frame, p.columns, len(p.report.Frames))
+	column := scaled(frame-p.report.Range.From, p.columns, p.report.Range.Frames())
 	return (p.left(column) + p.left(column+1)) / 2
 }
 
@@ -45,7 +45,9 @@ func (p plot) draw() {
 	y := p.y(p.report.BudgetCycles)
 	p.dashes(p.box.Min.X, p.box.Max.X, y, limitInk)
 	// The two labels keep to opposite sides.
-	if budget := p.pen(smallText, limitInk); p.markWorst() < (p.box.Min.X+p.box.Max.X)/2 {
+	budget := p.pen(smallText, limitInk)
+	worstX := p.markWorst()
+	if worstX < (p.box.Min.X+p.box.Max.X)/2 {
 		budget.upTo(p.box.Max.X, y-10, "budget")
 	} else {
 		budget.from(p.box.Min.X, y-10, "budget")
@@ -59,8 +61,9 @@ func (p plot) drawAxes() {
 		p.fill(image.Rect(p.box.Min.X, y, p.box.Max.X, y+2), gridInk)
 		labels.upTo(p.box.Min.X-14, y+7, Grouped(cycles))
 	}
-	frames := len(p.report.Frames)
-	for frame := 0; frame < frames; frame += roundStep(frames, 10) {
+	frames := p.report.Range
+	step := roundStep(frames.Frames(), 10)
+	for frame := (frames.From + step - 1) / step * step; frame <= frames.To; frame += step {
 		x := p.x(frame)
 		p.fill(image.Rect(x-1, p.box.Max.Y, x+1, p.box.Max.Y+10), gridInk)
 		labels.around(x, p.box.Max.Y+34, Grouped(frame))
@@ -87,9 +90,12 @@ type column struct {
 
 func (p plot) gather(frames []Frame) []column {
 	columns := make([]column, p.columns)
+	frames = frames[p.report.Range.From:]
 	for n, frame := range frames {
-		if c := &columns[scaled(n, p.columns, len(frames))]; frame.Measured {
-			c.cycles, c.overran = append(c.cycles, frame.Cycles), c.overran || frame.Overran
+		if frame.Measured {
+			c := &columns[scaled(n, p.columns, len(frames))]
+			c.cycles = append(c.cycles, frame.Cycles)
+			c.overran = c.overran || frame.Overran
 		}
 	}
 	for _, c := range columns {
@@ -126,8 +132,9 @@ func (p plot) drawBaseline() {
 
 // drawKey explains the two shades, if a column holds several frames.
 func (p plot) drawKey() {
-	if frames := len(p.report.Frames); p.columns < frames {
-		words, y := p.pen(smallText, faintInk), p.box.Max.Y+66
+	if frames := p.report.Range.Frames(); p.columns < frames {
+		words := p.pen(smallText, faintInk)
+		y := p.box.Max.Y + 66
 		x := words.from(p.box.Min.X, y, fmt.Sprintf("of every %d frames:  ", (frames+p.columns-1)/p.columns))
 		x = words.from(p.pen(smallText, peakInk).from(x, y, "■"), y, " worst   ")
 		words.from(p.pen(smallText, workInk).from(x, y, "■"), y, " median")
@@ -144,9 +151,11 @@ func (p plot) markWorst() int {
 	if budgetY := p.y(p.report.BudgetCycles); y > budgetY && y < budgetY+labelHeight {
 		y = budgetY + size // clear of the dashes
 	}
-	pen, label := p.pen(smallText, brightInk), fmt.Sprintf("frame %d: %s", p.report.WorstFrame(), Grouped(p.report.MaxCycles))
+	pen := p.pen(smallText, brightInk)
+	label := fmt.Sprintf("frame %d: %s", p.report.WorstFrame(), Grouped(p.report.MaxCycles))
 	half := pen.width(label) / 2
-	middle, foot := min(max(x, p.box.Min.X+half), p.box.Max.X-half), y-size-10
+	middle := min(max(x, p.box.Min.X+half), p.box.Max.X-half)
+	foot := y - size - 10
 	p.fill(image.Rect(middle-half-6, foot-smallText, middle+half+6, foot+4), backdrop) // over any grid line
 	pen.around(middle, foot, label)
 	return x

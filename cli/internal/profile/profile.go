@@ -9,7 +9,6 @@ import (
 
 	"github.com/vblank/vblank/cli/internal/framehash"
 	"github.com/vblank/vblank/core"
-	"github.com/vblank/vblank/firmware"
 	"github.com/vblank/vblank/replay"
 )
 
@@ -34,11 +33,22 @@ type Stack struct {
 	Frame     int `json:"frame"`
 }
 
+// A Range is some frames of a recording, both ends included.
+type Range struct {
+	From int `json:"from"`
+	To   int `json:"to"`
+}
+
+// Frames returns how many there are.
+func (r Range) Frames() int { return r.To - r.From + 1 }
+
 // Profile is the cost of a recording on one machine.
 type Profile struct {
 	// Name is what people call the machine.
-	Name   string
+	Name string
+	// Frames is indexed by frame. Those before Range.From are blank.
 	Frames []Frame
+	Range  Range
 	Basis  core.Basis
 
 	BudgetCycles, MedianCycles, P99Cycles, MaxCycles int
@@ -52,21 +62,21 @@ type Profile struct {
 }
 
 // Measure replays a recording at full speed. It tells progress how many frames are done.
-func Measure(r *replay.Recording, open core.Opener, progress func(frames int)) (*Profile, error) {
+func Measure(r *replay.Recording, open core.Opener, frames Range, progress func(frames int)) (*Profile, error) {
 	m, err := open(r.Setup)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", r.Name(), err)
 	}
-	p := &Profile{Name: m.Setup().String(), recording: r, open: open}
+	p := &Profile{Name: m.Setup().String(), Range: frames, Frames: make([]Frame, frames.To+1), recording: r, open: open}
 	player := replay.NewPlayer(r, m)
-	for n := range r.Frames() {
+	for n := range p.Frames {
 		frame, err := player.Next()
 		if err != nil {
 			return nil, err
 		}
-		p.Frames = append(p.Frames, costOf(frame))
-		if chip, ok := m.(*firmware.Machine); ok {
-			p.watchStack(chip, n)
+		if n >= frames.From {
+			p.Frames[n] = costOf(frame)
+			p.watchStack(m, n)
 		}
 		progress(n + 1)
 	}
@@ -83,8 +93,18 @@ func costOf(frame *core.Frame) Frame {
 	}
 }
 
-func (p *Profile) watchStack(m *firmware.Machine, frame int) {
-	if free, known := m.FreeStack(); known && (p.LeastStack == nil || free < p.LeastStack.FreeBytes) {
+// A stackGauge is a machine that knows how deep its stack went.
+type stackGauge interface {
+	FreeStack() (freeBytes int, known bool)
+}
+
+func (p *Profile) watchStack(m core.Machine, frame int) {
+	gauge, ok := m.(stackGauge)
+	if !ok {
+		return
+	}
+	free, known := gauge.FreeStack()
+	if known && (p.LeastStack == nil || free < p.LeastStack.FreeBytes) {
 		p.LeastStack = &Stack{free, frame}
 	}
 }
@@ -92,9 +112,11 @@ func (p *Profile) watchStack(m *firmware.Machine, frame int) {
 func (p *Profile) summarize() {
 	shown := p.where(func(f Frame) bool { return f.shown })
 	known := p.where(func(f Frame) bool { return f.shown && f.Basis != core.Unknown })
-	switch p.Basis = core.Unknown; {
+	p.Basis = core.Unknown
+	switch {
 	case 2*len(known) > len(shown):
-		p.Ranking, p.Basis = known, p.Frames[known[0]].Basis
+		p.Ranking = known
+		p.Basis = p.Frames[known[0]].Basis
 	case len(shown) > 0:
 		p.Ranking = shown
 	default: // with no picture at all, there is nothing better to show
@@ -107,7 +129,10 @@ func (p *Profile) summarize() {
 	}
 	cyclesAt := func(rank int) int { return p.Frames[p.Ranking[rank]].Cycles }
 	count := len(p.Ranking)
-	p.BudgetCycles, p.MedianCycles, p.P99Cycles, p.MaxCycles = p.budget(), cyclesAt(count/2), cyclesAt(count/100), cyclesAt(0)
+	p.BudgetCycles = p.budget()
+	p.MedianCycles = cyclesAt(count / 2)
+	p.P99Cycles = cyclesAt(count / 100)
+	p.MaxCycles = cyclesAt(0)
 }
 
 // budget is the worst frame's own, since video leaves a few cycles more in one
@@ -129,7 +154,7 @@ func (p *Profile) budget() int {
 func (p *Profile) where(holds func(Frame) bool) []int {
 	frames := []int{}
 	for n, frame := range p.Frames {
-		if holds(frame) {
+		if n >= p.Range.From && holds(frame) {
 			frames = append(frames, n)
 		}
 	}

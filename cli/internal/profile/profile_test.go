@@ -94,7 +94,7 @@ func measureCard(t *testing.T) *Profile {
 	r, err := replay.Open(path)
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, r.Close()) })
-	p, err := Measure(r, firmware.Open, noProgress)
+	p, err := Measure(r, firmware.Open, Range{0, r.Frames() - 1}, noProgress)
 	require.NoError(t, err)
 	return p
 }

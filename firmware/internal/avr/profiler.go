@@ -18,7 +18,8 @@ type Profiler struct {
 	feedsStack bool
 	sites      []callSite
 	siteIDs    map[callSite]siteID
-	cycles     map[place]uint64
+	// recent has the cycles since the last Settle, and cycles those before it.
+	recent, cycles map[place]uint64
 
 	current      place // where the cycles since the last booking were spent
 	stackIsStale bool
@@ -56,7 +57,7 @@ type place struct {
 
 // NewProfiler returns a profiler that has counted nothing.
 func NewProfiler() *Profiler {
-	return &Profiler{sites: []callSite{rootSite: {}}, siteIDs: map[callSite]siteID{}, cycles: map[place]uint64{}}
+	return &Profiler{sites: []callSite{rootSite: {}}, siteIDs: map[callSite]siteID{}, recent: map[place]uint64{}, cycles: map[place]uint64{}}
 }
 
 // SetProfiler starts profiling. That slows the chip to the reference path and changes nothing that it does.
@@ -84,7 +85,7 @@ func (p *Profiler) Resume() {
 // Instruction implements [Observer].
 func (p *Profiler) Instruction(_ uint32, in *isa.Instruction) {
 	c := p.chip
-	p.Book()
+	p.book()
 	p.moveTo(c.pc)
 	callsOrReturns := c.program.callsAt(c.pc) || returns(in.Op)
 	if callsOrReturns && p.feedsStack {
@@ -107,7 +108,7 @@ func (p *Profiler) Interrupt(vector int) {
 // Reset implements [Observer].
 func (p *Profiler) Reset() {
 	if isPowerOn := p.chip.TrueCycles() == 0; !isPowerOn {
-		p.Book()
+		p.book()
 	}
 	p.Resume()
 }
@@ -142,9 +143,18 @@ func (p *Profiler) idOf(site callSite) siteID {
 	return id
 }
 
-// Book counts the cycles of the last instruction. It must be called before a
-// power cycle or a restore, which would lose them.
-func (p *Profiler) Book() { p.bookUntil(p.chip.TrueCycles()) }
+// Settle counts all cycles so far, as must be done before a power cycle or a restore.
+// The caller may know better than the chip that the main program has only waited since the last call.
+func (p *Profiler) Settle(onlyWaited bool) {
+	p.book()
+	for at, cycles := range p.recent {
+		at.waiting = at.waiting || onlyWaited && at.vector == 0
+		p.cycles[at] += cycles
+	}
+	clear(p.recent)
+}
+
+func (p *Profiler) book() { p.bookUntil(p.chip.TrueCycles()) }
 
 // bookUntil lets the chip's own counter of work say what was waiting, so that the two agree.
 func (p *Profiler) bookUntil(trueCycles uint64) {
@@ -155,24 +165,20 @@ func (p *Profiler) bookUntil(trueCycles uint64) {
 		working = workCycles - p.workCycles
 	}
 	if working > 0 {
-		p.cycles[p.current] += working
+		p.recent[p.current] += working
 	}
 	if spent > working {
 		waiting := p.current
 		waiting.waiting = true
-		p.cycles[waiting] += spent - working
+		p.recent[waiting] += spent - working
 	}
 	p.trueCycles = trueCycles
 	p.workCycles = workCycles
 }
 
-// These two go when Chip.profiler does.
-func (p *Profiler) forgetCalls()    {}
-func (p *Profiler) advance(c *Chip) { c.advance() }
-
 // Samples returns what was counted since it was last called, in a repeatable order.
 func (p *Profiler) Samples() []Sample {
-	p.Book()
+	p.Settle(false)
 	places := slices.SortedFunc(maps.Keys(p.cycles), func(a, b place) int {
 		return cmp.Or(cmp.Compare(a.site, b.site), cmp.Compare(a.pc, b.pc), cmp.Compare(a.vector, b.vector), oneIf(a.waiting)-oneIf(b.waiting))
 	})

@@ -1,0 +1,140 @@
+// Package coverage says which functions, lines and branches of firmware some recordings reach.
+package coverage
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/vblank/vblank/core"
+	"github.com/vblank/vblank/internal/debugger"
+	"github.com/vblank/vblank/internal/parallel"
+	"github.com/vblank/vblank/internal/probe"
+	"github.com/vblank/vblank/replay"
+)
+
+// Counts say how often each instruction of one image ran. They are what a shard hands on.
+type Counts struct {
+	ImageSHA256 string  `json:"image_sha256"`
+	Recordings  int     `json:"recordings"`
+	Instructions      []Instruction `json:"instructions"`
+	// Lines are those that the instructions refer to.
+	Lines []SourceLine `json:"lines"`
+}
+
+// An Instruction is one of the program's, with how often it ran.
+type Instruction struct {
+	Address   uint32 `json:"address"`
+	SizeBytes int    `json:"bytes"`
+	// Lines are indexes: of its own line, then those of the inlined calls that it is inside.
+	Lines    []int `json:"lines,omitempty"`
+	IsBranch bool  `json:"branch,omitempty"`
+	Runs     int64 `json:"runs,omitempty"`
+	Taken    int64 `json:"taken,omitempty"`
+}
+
+// A SourceLine has no file if the image has no debugging information for it.
+type SourceLine struct {
+	Function string `json:"function"`
+	File     string `json:"file,omitempty"`
+	Number   int    `json:"line,omitempty"`
+}
+
+// Measure replays recordings of one image, so many at once. It tells progress how many are done.
+func Measure(paths []string, open core.Opener, workers int, progress func(recordings int)) (*Counts, error) {
+	type result struct {
+		counts *Counts
+		err    error
+	}
+	total := new(Counts)
+	for r := range parallel.Map(paths, workers, func(path string) (r result) {
+		r.counts, r.err = measureOne(path, open)
+		return r
+	}) {
+		if r.err != nil {
+			return nil, r.err
+		}
+		if err := total.add(r.counts); err != nil {
+			return nil, fmt.Errorf("%s: %w; choose one with --target", paths[total.Recordings], err)
+		}
+		progress(total.Recordings)
+	}
+	return total, nil
+}
+
+func measureOne(path string, open core.Opener) (*Counts, error) {
+	r, err := replay.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = r.Close() }() // it was only read
+	opened, err := open(r.Setup)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	m, ok := opened.(probe.Machine)
+	if !ok {
+		return nil, fmt.Errorf("%s: %w", path, debugger.ErrUnsupported)
+	}
+	instructions := m.Attach(probe.Stops{}).Cover()
+	for player := replay.NewPlayer(r, m); err == nil; {
+		_, err = player.Next()
+	}
+	if !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	return countsOf(m.Setup().ImageSHA256, instructions()), nil
+}
+
+func countsOf(imageSHA256 string, instructions []probe.Instruction) *Counts {
+	c := &Counts{ImageSHA256: imageSHA256, Recordings: 1}
+	indexes := map[SourceLine]int{}
+	for _, in := range instructions {
+		counted := Instruction{Address: in.Address, SizeBytes: in.SizeBytes, IsBranch: in.IsBranch, Runs: in.Runs, Taken: in.Taken}
+		for _, call := range in.Source {
+			if call.IsNameless() {
+				continue
+			}
+			line := SourceLine{call.Function, call.File, call.Line}
+			if _, known := indexes[line]; !known {
+				indexes[line] = len(c.Lines)
+				c.Lines = append(c.Lines, line)
+			}
+			counted.Lines = append(counted.Lines, indexes[line])
+		}
+		c.Instructions = append(c.Instructions, counted)
+	}
+	return c
+}
+
+// add adds other counts of the same image.
+func (c *Counts) add(other *Counts) error {
+	isDangling := func(b Instruction) bool {
+		return slices.ContainsFunc(b.Lines, func(i int) bool { return i < 0 || i >= len(other.Lines) })
+	}
+	switch {
+	case other.Recordings == 0:
+		return nil
+	case slices.ContainsFunc(other.Instructions, isDangling):
+		return errors.New("its counts are damaged")
+	case c.Recordings == 0:
+		*c = *other
+		return nil
+	case other.ImageSHA256 != c.ImageSHA256 || len(other.Instructions) != len(c.Instructions):
+		return errors.New("it runs another firmware image than the ones before")
+	}
+	c.Recordings += other.Recordings
+	for i, counted := range other.Instructions {
+		c.Instructions[i].Runs += counted.Runs
+		c.Instructions[i].Taken += counted.Taken
+	}
+	return nil
+}
+
+// isToolchain finds the sources of avr-libc and libgcc, which are not the user's to test and mostly not on their disk.
+func isToolchain(file string) bool {
+	file = strings.ReplaceAll(file, `\`, "/")
+	return slices.ContainsFunc([]string{"/avr/include/", "/avr-libc", "/libgcc/", "/lib/gcc/"}, func(part string) bool { return strings.Contains(file, part) })
+}

@@ -1,0 +1,204 @@
+package coverage
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// A Report is coverage as people and other tools read it.
+type Report struct {
+	Recordings     int `json:"recordings"`
+	FunctionsHit   int `json:"functions_hit"`
+	FunctionsTotal int `json:"functions_total"`
+	LinesHit       int `json:"lines_hit"`
+	LinesTotal     int `json:"lines_total"`
+	// Each branch instruction has two branches: taken, and not.
+	BranchesHit   int `json:"branches_hit"`
+	BranchesTotal int `json:"branches_total"`
+	// NeverRun has the largest part first.
+	NeverRun []*Part  `json:"never_run"`
+	Branches []Branch `json:"branches"`
+
+	files []*file
+}
+
+// A Branch is a branch or skip instruction.
+type Branch struct {
+	Address  uint32 `json:"address"`
+	File     string `json:"file,omitempty"`
+	Line     int    `json:"line,omitempty"`
+	Taken    int64  `json:"taken"`
+	NotTaken int64  `json:"not_taken"`
+}
+
+func (b Branch) hits() int { return int(min(b.Taken, 1) + min(b.NotTaken, 1)) }
+
+type file struct {
+	path      string
+	runs      map[int]int64 // by line; those of its busiest instruction
+	branches  map[int][]Branch
+	functions map[string]*function
+}
+
+type function struct {
+	firstLine int
+	calls     int64 // the runs of its first instruction that ran at all
+}
+
+// A Scope says which source files count, and where they are.
+type Scope struct {
+	// Sources are files and folders. With none, all but the toolchain's files count.
+	Sources []string
+	// Roots are the folders in which to look for a file that has a relative path.
+	Roots []string
+}
+
+// locate returns "" for a file that does not count.
+func (s Scope) locate(name string) string {
+	if name == "" || isToolchain(name) {
+		return ""
+	}
+	path := filepath.Clean(name)
+	for _, root := range s.Roots {
+		candidate, err := filepath.Abs(filepath.Join(root, path))
+		if _, statErr := os.Stat(candidate); !filepath.IsAbs(path) && cmp.Or(err, statErr) == nil {
+			path = candidate
+		}
+	}
+	holdsPath := func(source string) bool {
+		source, _ = filepath.Abs(source) // without a working directory, it holds nothing
+		relative, err := filepath.Rel(source, path)
+		return err == nil && filepath.IsLocal(relative)
+	}
+	if len(s.Sources) > 0 && !slices.ContainsFunc(s.Sources, holdsPath) {
+		return ""
+	}
+	return path
+}
+
+// A reporter builds a report.
+type reporter struct {
+	*Report
+	files     map[string]*file
+	functions map[string]bool // whether each ran
+	parts     partFinder
+}
+
+// report sums the counts up. An image without lines is counted whole, by address.
+func (c *Counts) report(scope Scope) (*Report, error) {
+	lines := c.linesIn(scope)
+	hasFile := func(line SourceLine) bool { return line.File != "" }
+	byLine := slices.ContainsFunc(lines, hasFile)
+	if !byLine && len(scope.Sources) > 0 && c.Recordings > 0 {
+		return nil, fmt.Errorf("no line of the firmware is in %s", strings.Join(scope.Sources, " or "))
+	}
+	r := reporter{Report: &Report{Recordings: c.Recordings, Branches: []Branch{}}, files: map[string]*file{}, functions: map[string]bool{}}
+	for _, in := range c.Instructions {
+		var own []SourceLine
+		for _, index := range in.Lines {
+			if !byLine || hasFile(lines[index]) {
+				own = append(own, lines[index])
+			}
+		}
+		if !byLine || len(own) > 0 {
+			r.add(in, own, !byLine || hasFile(lines[in.Lines[0]]))
+		}
+	}
+	r.total()
+	return r.Report, nil
+}
+
+// linesIn returns the lines with the paths of their files, or none for those that do not count.
+func (c *Counts) linesIn(scope Scope) []SourceLine {
+	paths := map[string]string{}
+	lines := slices.Clone(c.Lines)
+	for i, line := range lines {
+		if _, known := paths[line.File]; !known {
+			paths[line.File] = scope.locate(line.File)
+		}
+		lines[i].File = paths[line.File]
+		if line.Number < 1 {
+			lines[i].File = ""
+		}
+	}
+	return lines
+}
+
+// add counts an instruction for its lines. If it is not the first line's own but
+// that of a library's inlined function, its branches are not the user's either.
+func (r *reporter) add(in Instruction, lines []SourceLine, isOwn bool) {
+	for _, line := range lines {
+		r.functions[line.Function] = r.functions[line.Function] || in.Runs > 0
+		if line.File != "" {
+			r.file(line.File).add(line, in.Runs)
+		}
+	}
+	var innermost SourceLine
+	if len(lines) > 0 {
+		innermost = lines[0]
+	}
+	if in.Runs == 0 {
+		r.parts.add(in, innermost)
+	}
+	if !in.IsBranch || !isOwn {
+		return
+	}
+	branch := Branch{Address: in.Address, Taken: in.Taken, NotTaken: in.Runs - in.Taken}
+	if innermost.File != "" {
+		branch.File = innermost.File
+		branch.Line = innermost.Number
+		f := r.file(branch.File)
+		f.branches[branch.Line] = append(f.branches[branch.Line], branch)
+	}
+	r.Branches = append(r.Branches, branch)
+}
+
+func (r *reporter) file(path string) *file {
+	if r.files[path] == nil {
+		r.files[path] = &file{path: path, runs: map[int]int64{}, branches: map[int][]Branch{}, functions: map[string]*function{}}
+	}
+	return r.files[path]
+}
+
+func (f *file) add(line SourceLine, runs int64) {
+	f.runs[line.Number] = max(f.runs[line.Number], runs)
+	known := f.functions[line.Function]
+	if known == nil {
+		known = &function{firstLine: line.Number}
+		f.functions[line.Function] = known
+	}
+	known.firstLine = min(known.firstLine, line.Number)
+	known.calls = cmp.Or(known.calls, runs)
+}
+
+func (f *file) linesHit() (hit int) {
+	for _, runs := range f.runs {
+		hit += int(min(runs, 1))
+	}
+	return hit
+}
+
+func (r *reporter) total() {
+	for _, path := range slices.Sorted(maps.Keys(r.files)) {
+		f := r.files[path]
+		r.Report.files = append(r.Report.files, f)
+		r.LinesHit += f.linesHit()
+		r.LinesTotal += len(f.runs)
+	}
+	r.FunctionsTotal = len(r.functions)
+	for _, ran := range r.functions {
+		if ran {
+			r.FunctionsHit++
+		}
+	}
+	r.BranchesTotal = 2 * len(r.Branches)
+	for _, branch := range r.Branches {
+		r.BranchesHit += branch.hits()
+	}
+	r.NeverRun = r.parts.finish(r.functions, r.files)
+}
