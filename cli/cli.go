@@ -76,6 +76,7 @@ var commands = []func(*app) *cobra.Command{
 	newBisectCommand,
 	newCompareCommand,
 	newCorpusCommand,
+	newCoverageCommand,
 	newDebugCommand,
 	newExportCommand,
 	newFuzzCommand,

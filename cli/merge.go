@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/vblank/vblank/cli/internal/coverage"
 	"github.com/vblank/vblank/cli/internal/summary"
 	"github.com/vblank/vblank/internal/smallfile"
 )
@@ -42,6 +43,9 @@ func (c *mergeCommand) run(paths []string) error {
 		part, err := readSummary(path)
 		if err != nil {
 			return err
+		}
+		if part.Command == coverage.Command {
+			return c.mergeCoverage(paths)
 		}
 		parts[path] = part
 	}
