@@ -34,8 +34,9 @@ type Fault struct {
 
 // faultHooks decide what counts as a fault. No snapshot holds them.
 type faultHooks struct {
-	allows func(kind FaultKind, pc uint32) bool
+	allows        func(kind FaultKind, pc uint32) bool
 	hasBootloader bool
+	following
 }
 
 // AllowFaults has the chip ask before it lists a fault, so that one which is

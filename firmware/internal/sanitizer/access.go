@@ -71,7 +71,7 @@ func (s *Sanitizer) store(address uint16, register uint8) {
 
 // dereference checks an access through X, Y or Z, and returns its address.
 func (s *Sanitizer) dereference(in *isa.Instruction, how access) uint16 {
-	address := s.addressOf(in)
+	address, _ := stepPointer(in, s.word(uint16(in.R)))
 	s.checkDefined(in.R, "an address")
 	if t := s.registers[in.R%32].tag; t != 0 && t == s.registers[(in.R+1)%32].tag {
 		s.checkBounds(t, address, how)
@@ -79,19 +79,21 @@ func (s *Sanitizer) dereference(in *isa.Instruction, how access) uint16 {
 	return address
 }
 
-// addressOf returns what an instruction is about to reach through its pointer.
-func (s *Sanitizer) addressOf(in *isa.Instruction) uint16 {
-	address := s.word(uint16(in.R)) + in.K
-	if in.Op == isa.LDDec || in.Op == isa.STDec {
-		address--
+// stepPointer returns what an instruction reaches through a pointer, and the pointer afterwards.
+func stepPointer(in *isa.Instruction, pointer uint16) (address, after uint16) {
+	switch in.Op {
+	case isa.LDInc, isa.STInc, isa.LPMInc:
+		return pointer, pointer + 1
+	case isa.LDDec, isa.STDec:
+		return pointer - 1, pointer - 1
 	}
-	return address
+	return pointer + in.K, pointer
 }
 
-// checkDirect checks LDS and STS, which have a tag only if a relocation names their variable.
+// checkDirect checks LDS and STS.
 func (s *Sanitizer) checkDirect(address uint16, how access) {
-	if t := s.code[s.pc/2].tag; t != 0 {
-		s.checkBounds(t, address, how)
+	if in := &s.code[s.pc/2]; in.strays {
+		s.checkBounds(in.tag, address, how)
 	}
 }
 
@@ -108,7 +110,7 @@ func (s *Sanitizer) checkBounds(t tag, address uint16, how access) {
 		s.bindings[index] = s.infer(&s.sources[index], address, how == readFlash)
 	}
 	if bound := s.bindings[index]; bound != unchecked {
-		if o := &s.objects[bound]; !o.holds(address) || o.InFlash != (how == readFlash) {
+		if o := &s.objects[bound]; !o.admits(address, how == readFlash) {
 			s.reportStray(o, address, how)
 		}
 	}

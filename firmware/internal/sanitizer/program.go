@@ -29,6 +29,7 @@ type program struct {
 type instruction struct {
 	isa.Instruction
 	tag       tag  // of its constant
+	strays    bool // it is an LDS or STS outside the variable that its relocation names
 	reserves  bool // it pushes only to make room for locals
 	inLibrary bool
 }
@@ -39,6 +40,10 @@ type object struct {
 }
 
 func (o *object) holds(address uint16) bool { return int(address-o.Start) < o.SizeBytes }
+
+func (o *object) admits(address uint16, inFlash bool) bool {
+	return o.holds(address) && o.InFlash == inFlash
+}
 
 func (o *object) end() int { return int(o.Start) + o.SizeBytes }
 

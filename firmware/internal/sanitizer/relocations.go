@@ -84,7 +84,10 @@ func (r *relocator) applyWord(at int, ref reference) {
 	case r.isSection(ref):
 		r.noteReference(before.K, false)
 	default:
-		r.code[at/2-1].tag = r.newReference(ref, false)
+		in := &r.code[at/2-1]
+		in.tag = r.newReference(ref, false)
+		symbol := r.symbols[ref.symbol-1]
+		in.strays = in.tag != 0 && (uint64(ref.addend) >= symbol.Size || symbol.Value < image.RAMBase)
 	}
 }
 

@@ -36,7 +36,7 @@ type Config struct {
 	VariablesEnd, HeapTop uint16
 }
 
-// A Sanitizer is an [avr.Observer] that lists faults.
+// A Sanitizer is an [avr.Follower] that lists faults.
 type Sanitizer struct {
 	state
 	memory   []shadow // by address; those below SRAM are unused
@@ -77,7 +77,7 @@ func Attach(chip *avr.Chip, config Config) *Sanitizer {
 	s.bindings = slices.Clone(s.namedBindings)
 	s.trapAllocator()
 	s.trapDivisions()
-	chip.Observe(s)
+	chip.Follow(s)
 	return s
 }
 
@@ -128,7 +128,7 @@ func (s *Sanitizer) Instruction(address uint32, in *isa.Instruction) {
 	case isa.ADIW, isa.SBIW:
 		s.compute(in, d.tag, s.registers[(in.D+1)%32].undefined)
 	case isa.AND, isa.OR, isa.EOR:
-		if in.D == in.R && in.Op != isa.EOR { // a test, which changes nothing
+		if isTest(in) {
 			s.compute(in, d.tag, 0)
 		} else {
 			s.compute(in, 0, r.undefined)
@@ -163,15 +163,15 @@ func (s *Sanitizer) Instruction(address uint32, in *isa.Instruction) {
 			s.controlEEPROM(in.R)
 		}
 	case isa.PUSH:
-		s.push(in.D)
+		s.push(in.D, s.chip.SP())
 	case isa.POP:
 		*d = s.load(s.chip.SP() + 1)
 
 	case isa.RCALL, isa.CALL:
-		s.call(in)
+		s.call(s.chip.SP())
 	case isa.ICALL:
 		s.checkDefined(isa.Z, "the target of a call")
-		s.call(in)
+		s.call(s.chip.SP())
 	case isa.IJMP:
 		s.checkDefined(isa.Z, "the target of a jump")
 	case isa.RET:
@@ -195,6 +195,9 @@ func (s *Sanitizer) Instruction(address uint32, in *isa.Instruction) {
 		}
 	}
 }
+
+// isTest reports whether a bitwise operation only sets the flags.
+func isTest(in *isa.Instruction) bool { return in.D == in.R && in.Op != isa.EOR }
 
 // word returns the value of a register pair, or of two bytes of RAM.
 func (s *Sanitizer) word(address uint16) uint16 { return binary.LittleEndian.Uint16(s.ram[address:]) }

@@ -27,8 +27,8 @@ func isCalleeSaved(register uint8) bool {
 	return 2 <= register && register <= 17 || register == isa.Y || register == isa.Y+1
 }
 
-func (s *Sanitizer) push(register uint8) {
-	sp := s.chip.SP()
+// push is given the stack pointer from before the instruction, as call is.
+func (s *Sanitizer) push(register uint8, sp uint16) {
 	if !s.inSRAM(sp) {
 		return
 	}
@@ -57,9 +57,8 @@ func (s *Sanitizer) saves(register uint8, sp uint16) bool {
 	return above != unguarded && above < guard(register)
 }
 
-func (s *Sanitizer) call(in *isa.Instruction) {
-	sp := s.chip.SP()
-	if in.Op == isa.RCALL && s.code[s.pc/2].reserves {
+func (s *Sanitizer) call(sp uint16) {
+	if s.code[s.pc/2].reserves {
 		s.reserve(sp-2, sp)
 	} else {
 		s.pushReturnAddress(sp)

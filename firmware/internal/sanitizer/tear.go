@@ -53,7 +53,8 @@ func (s *Sanitizer) loadAddress(in isa.Instruction) uint16 {
 	if in.Op == isa.LDS {
 		return in.K
 	}
-	return s.addressOf(&in)
+	address, _ := stepPointer(&in, s.word(uint16(in.R)))
+	return address
 }
 
 // continuesLoad reports whether a load takes the byte after that of the instruction before it.
