@@ -34,10 +34,10 @@ func (c *Chip) wireTimer4(spec *mcu.HighSpeedTimer) {
 	controls := []mcu.Bits{spec.Clock, spec.DualSlope, spec.Lock, bitsAt(pll.PLLControl, 0xFF), bitsAt(pll.PLLFrequency, 0xFF)}
 	for i, compare := range spec.Compares {
 		t.addUnit(compare.Compare, compare.InvertedPin)
-		t.wireBuffer(compare.Register, &t.channels[i].buffer, 0)
+		t.wireBuffer(compare.Register, &t.channels[i].buffer, 0, spec.Enhanced)
 		controls = append(controls, compare.Output)
 	}
-	t.wireBuffer(spec.Top, &t.nextTop, timer4LeastTop)
+	t.wireBuffer(spec.Top, &t.nextTop, timer4LeastTop, mcu.Bits{})
 	t.wireShadowBits()
 	t.wireCount()
 	c.io[spec.PrescalerReset.Address].strobes |= spec.PrescalerReset.Mask
@@ -51,11 +51,18 @@ func (c *Chip) wireTimer4(spec *mcu.HighSpeedTimer) {
 	})
 }
 
-func (t *timer4) wireBuffer(address uint8, buffer *uint16, least uint16) {
-	t.chip.io[address].read = func(uint64) byte { return t.latch(*buffer) }
-	t.chip.io[address].write = func(low byte, at uint64) {
+// wireBuffer connects a register. While enhanced is set it has one more bit, for
+// half a clock, which is kept but moves no edge.
+func (t *timer4) wireBuffer(address uint8, buffer *uint16, least uint16, enhanced mcu.Bits) {
+	c := t.chip
+	c.io[address].read = func(uint64) byte {
+		extra := c.field(enhanced)
+		return t.latch(*buffer<<extra | uint16(c.data[address]&extra))
+	}
+	c.io[address].write = func(low byte, at uint64) {
 		t.sync(at)
-		*buffer = max(t.widen(low), least)
+		c.data[address] = low & c.field(enhanced)
+		*buffer = max((uint16(t.temp)<<8|uint16(low))>>c.field(enhanced)&timer4Max, least)
 		t.loadBuffers(loadAtOnce)
 		t.reschedule()
 	}
