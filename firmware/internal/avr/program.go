@@ -15,14 +15,15 @@ type program struct {
 // An instruction carries what is known of its place in the program.
 type instruction struct {
 	isa.Instruction
-	alone       bool // the fast path must leave it to the reference path
-	trapped     bool // a function is called before it
-	entersWait  bool // it begins a wait function
-	inWait      bool // it is part of an inlined wait function
-	bordersWait bool // the CPU may come to it from the other side of such a function's edge
-	idle        bool // it is part of a spin loop
-	closesSpin  bool // it jumps back to the start of one
-	inHandler   bool // the steady clock has followed a handler to it
+	alone           bool // the fast path must leave it to the reference path
+	trapped         bool // a function is called before it
+	entersWait      bool // it begins a wait function
+	inWait          bool // it is part of an inlined wait function
+	bordersWait     bool // the CPU may come to it from the other side of such a function's edge
+	idle            bool // it is part of a spin loop
+	closesSpin      bool // it jumps back to the start of one
+	startsCountdown bool // as the steady clock has found
+	inHandler       bool // the steady clock has followed a handler to it
 }
 
 // erasedFlash stands for the words after the image, through which a lost

@@ -41,6 +41,7 @@ type steadyClock struct {
 // steadyState is the steady clock's part of a snapshot.
 type steadyState struct {
 	unpaidCycles uint64 // computed, and not yet made up for by time passing
+	spiCycles    uint64 // that have passed, and have yet to make up for any
 	pausedUntil  uint64 // only handlers deeper than pausedDepth run before this
 	pausedDepth  uint8
 	turn         turn
@@ -58,6 +59,9 @@ type steadyState struct {
 func (c *Chip) wireSteady(config Steady) {
 	c.steady = &steadyClock{steadyState: &c.steadyState, Steady: config, chip: c, watched: map[uint16]bool{}}
 	c.steady.priceReads()
+	for pc := range uint16(len(c.program.instructions)) {
+		_, c.program.at(pc).startsCountdown = c.countdownAt(pc)
+	}
 	c.resets = append(c.resets, func() { c.steadyState = steadyState{started: c.steadyState.started} })
 }
 
@@ -136,12 +140,12 @@ func (s *steadyClock) interrupt(vector uint8) {
 func (s *steadyClock) execute() {
 	c := s.chip
 	s.followHandler()
-	if budgetCycles := s.unwatchedCycles(); budgetCycles > 0 && !c.onReferencePath() {
+	if budgetCycles := s.unwatchedCycles(); budgetCycles > 0 && !c.program.at(c.pc).alone && !c.onReferencePath() {
 		s.publishMarks()
-		s.computed(c.runPlain(budgetCycles))
+		s.runPlain(budgetCycles)
 	}
 	s.now = c.cycle
-	if !s.delay() {
+	if !c.program.at(c.pc).startsCountdown || !s.delay() {
 		s.step()
 	}
 	if s.unpaidCycles >= stallCycles {
@@ -206,7 +210,8 @@ func (s *steadyClock) holdForSleep() {
 
 // spend lets time pass for the instruction under way.
 func (s *steadyClock) spend(cycles uint64) {
-	s.unpaidCycles -= min(s.unpaidCycles, cycles*cyclesPaidByOne)
+	s.unpaidCycles -= min(s.unpaidCycles, (cycles+s.spiCycles)*cyclesPaidByOne)
+	s.spiCycles = 0
 	if !s.turn.absorb(cycles) {
 		s.now += cycles
 	}

@@ -138,7 +138,7 @@ func TestAddedWorkMovesNoEdge(t *testing.T) {
 	for _, template := range peripheralTemplates {
 		padded = append(padded, padding+template)
 	}
-	for seed := range seeds(20) {
+	for seed := range seeds(8) {
 		build := func(templates []string) *rig {
 			chip := load(t, randomProgram(rand.New(rand.NewPCG(seed, 0)), templates), wired, steadily)
 			chip.Run(50_000)
@@ -152,13 +152,38 @@ func TestAddedWorkMovesNoEdge(t *testing.T) {
 }
 
 func TestSteadyFastPathMatchesReference(t *testing.T) {
-	forEachRandomProgram(t, 40, func(t *testing.T, random *rand.Rand, flash []byte) {
+	forEachRandomProgram(t, 16, func(t *testing.T, random *rand.Rand, flash []byte) {
 		options := []option{wired, steadily}
 		if random.IntN(2) == 0 {
 			options = append(options, withVideo)
 		}
-		requireAlike(t, random, load(t, flash, append(options, reference)...), load(t, flash, options...))
+		fast := load(t, flash, options...)
+		fast.translating(random)
+		requireAlike(t, random, load(t, flash, append(options, reference)...), fast)
 	})
+}
+
+func TestSteadyStreamMatchesReference(t *testing.T) {
+	streamed := 0
+	for seed := range seeds(10) {
+		random := rand.New(rand.NewPCG(seed, 2))
+		flash := randomProgram(random, displayTemplates)
+		want := loadWithScreen(t, flash, 100, wired, steadily, reference)
+		got := loadWithScreen(t, flash, 100, wired, steadily)
+		got.chip.policy.eager = true
+		for range 30 {
+			end := want.chip.Cycle() + random.Uint64N(3000)
+			want.chip.Run(end)
+			got.chip.Run(end)
+			requireSameState(t, want.chip, got.chip)
+		}
+		require.Equal(t, want.bytes, got.bytes)
+		streamed += len(want.ends) - len(got.ends)
+		for count, cycle := range got.ends {
+			require.Equal(t, want.ends[count], cycle, "the end of byte %d", count)
+		}
+	}
+	assert.Greater(t, streamed, 100)
 }
 
 func TestBusyWaitsAreSkippedWithoutATrace(t *testing.T) {

@@ -22,6 +22,7 @@ const (
 	freeRead            // of a shared byte that is not yet being polled
 	timedRead
 	timedWrite
+	spiWrite
 )
 
 // priceReads finds the registers whose value can change without a write. Reading
@@ -36,6 +37,8 @@ func (s *steadyClock) priceReads() {
 			r.beforeRead = append(r.beforeRead, func(uint64) {}) // to keep it off the fast path
 		}
 	}
+	s.readCycles[c.model.SPI.Control+1] = 0
+	s.readCycles[c.model.SPI.Control+2] = 0
 	for _, timer := range c.model.Timers {
 		s.readCycles[timer.Count] = countReadCycles
 	}
@@ -80,6 +83,10 @@ func (s *steadyClock) beforeWrite(address uint8) {
 		c.setTime(s.now)
 	case c.writesPlainly(uint16(address)):
 		c.setTime(s.now + 1)
+	case s.sendsOnSPI(address):
+		c.setTime(s.now + writeCycles)
+		s.spendOnSPI(s.spiPeriodCycles())
+		s.access = spiWrite
 	default:
 		s.spend(writeCycles)
 		c.setTime(max(s.now, s.startedAt+1))
@@ -104,7 +111,7 @@ func (s *steadyClock) finishAccess() {
 	if s.access == timedWrite {
 		s.finishWrite()
 	}
-	if !s.started && s.timersInterrupt() {
+	if !s.started && s.access != spiWrite && s.timersInterrupt() {
 		s.giveHeadStart(s.pause)
 	}
 }
@@ -115,10 +122,5 @@ func (s *steadyClock) finishWrite() {
 	s.poll.forget()
 	if c.depth == 0 && s.levelsOfSpeakers(s.writtenPort) != s.speakerLevels {
 		s.speakerEdges = min(s.speakerEdges+1, toneEdges)
-	}
-	// Display drivers count cycles rather than poll, so a byte on SPI takes its whole time.
-	if freeAt := c.spiState.safeAt; freeAt > s.now+writeCycles {
-		s.spend(freeAt - writeCycles - s.now)
-		s.speakerEdges = 0
 	}
 }

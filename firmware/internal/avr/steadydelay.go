@@ -7,14 +7,11 @@ const minDelayCycles = 8000
 // toneEdges on a speaker's pins show a tone being made, and not one being stopped.
 const toneEdges = 3
 
-// delay lets time pass if the CPU is at the head of a delay loop that counts,
-// and reports whether it was. The last lap is left to be executed.
+// delay is called at the head of a countdown. It lets time pass if the loop is one
+// that takes any, and reports whether it did. The last lap is left to be executed.
 func (s *steadyClock) delay() bool {
 	c := s.chip
-	loop, found := c.countdownAt(c.pc)
-	if !found {
-		return false
-	}
+	loop, _ := c.countdownAt(c.pc)
 	spareCycles := c.spareLaps(loop) * loop.lapCycles
 	if spareCycles >= minDelayCycles || s.speakerEdges == toneEdges && c.depth == 0 {
 		s.delayAt = c.pc
