@@ -75,6 +75,7 @@ var commands = []func(*app) *cobra.Command{
 	newAcceptCommand,
 	newBisectCommand,
 	newCompareCommand,
+	newConvertCommand,
 	newCorpusCommand,
 	newCoverageCommand,
 	newDebugCommand,
