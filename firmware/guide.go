@@ -36,12 +36,17 @@ func NewGuide(m *Machine, maximize ...string) (*Guide, error) {
 
 // guidance is what a machine keeps for a fuzzer.
 type guidance struct {
-	maximized []func() (int64, error)
+	maximized []maximized
 	misfits   []error // of expressions that could not be maximized
 
 	feedback *avr.Feedback // nil until guiding starts
 	memory   memoryWatch
 	before   core.Picture // of the frame before the last
+}
+
+type maximized struct {
+	expression string
+	value      func() (int64, error)
 }
 
 // Maximize has a fuzzer try to raise the value of an expression, as
@@ -53,7 +58,7 @@ func (m *Machine) Maximize(expression string) error {
 		m.guidance.misfits = append(m.guidance.misfits, err)
 		return err
 	}
-	m.guidance.maximized = append(m.guidance.maximized, value)
+	m.guidance.maximized = append(m.guidance.maximized, maximized{expression, value})
 	return nil
 }
 
@@ -110,17 +115,38 @@ func (m *Machine) Landmarks(dst []core.Landmark) []core.Landmark {
 	marks.addMemory(&g.memory)
 	marks.addPicture(g.before, m.frame.Picture)
 	for i, maximized := range g.maximized {
-		if value, err := maximized(); err == nil && m.frame.Picture.Width > 0 {
+		if value, err := maximized.value(); err == nil && m.frame.Picture.Width > 0 {
 			marks.addMaximized(i, value)
 		}
 	}
 	return marks
 }
 
+// BranchOf returns a number for the outcome of a branch, skip or indirect jump
+// that a landmark marks, if it marks one.
+func (m *Machine) BranchOf(key uint64) (outcome int, ok bool) {
+	outcome = int(key >> 32 & 0xFFFF)
+	return outcome, key>>32 == landmarkKey(branchFamily, outcome, 0)>>32
+}
+
+// MaximizedBy returns the expression whose highest value is a landmark's score, or "".
+func (m *Machine) MaximizedBy(key uint64) string {
+	for i, maximized := range m.guidance.maximized {
+		if key == landmarkKey(maximizedFamily, 2*i, 0) {
+			return maximized.expression
+		}
+	}
+	return ""
+}
+
+func landmarkKey(family uint8, place, detail int) uint64 {
+	return uint64(family+1)<<56 | uint64(place)<<32 | uint64(uint32(detail))
+}
+
 type landmarks []core.Landmark
 
 func (l *landmarks) add(family uint8, place, detail int, score int64) {
-	*l = append(*l, core.Landmark{Key: uint64(family+1)<<56 | uint64(place)<<32 | uint64(uint32(detail)), Score: score, Family: family})
+	*l = append(*l, core.Landmark{Key: landmarkKey(family, place, detail), Score: score, Family: family})
 }
 
 func (l *landmarks) addDecisions(f *avr.Feedback) {

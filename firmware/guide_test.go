@@ -77,7 +77,8 @@ func TestAStepInTheMazeShowsInBranchesMemoryAndPicture(t *testing.T) {
 
 func TestANearerOperandScoresHigher(t *testing.T) {
 	_, landmarks := guideAtRest(t)
-	far, near := landmarks(comparisonFamily, dialAt(800)), landmarks(comparisonFamily, dialAt(730))
+	far := landmarks(comparisonFamily, dialAt(800))
+	near := landmarks(comparisonFamily, dialAt(730))
 	require.Len(t, near, len(far))
 	var gains []int64
 	for i := range near {

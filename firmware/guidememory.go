@@ -23,7 +23,8 @@ func (m *Machine) watchMemory() memoryWatch {
 			w.addresses = append(w.addresses, uint16(address))
 		}
 	}
-	w.values, w.history = make([]byte, len(w.addresses)), make([]byte, len(w.addresses))
+	w.values = make([]byte, len(w.addresses))
+	w.history = make([]byte, len(w.addresses))
 	w.remember(m.chip.RAM())
 	return w
 }
@@ -36,7 +37,8 @@ func (w *memoryWatch) remember(ram []byte) {
 
 func (w *memoryWatch) update(ram []byte) {
 	for i, address := range w.addresses {
-		if w.history[i] <<= 1; w.values[i] != ram[address] {
+		w.history[i] <<= 1
+		if w.values[i] != ram[address] {
 			w.values[i] = ram[address]
 			w.history[i] |= 1
 		}
@@ -52,7 +54,10 @@ func (w *memoryWatch) isState(i int) bool {
 // addMemory rewards taking a byte higher or lower than ever. Two small
 // neighbours are often a position or a state, so each pair of values counts too.
 func (l *landmarks) addMemory(w *memoryWatch) {
-	const highest, lowest = -1, -2
+	const (
+		highest = -1
+		lowest  = -2
+	)
 	for i, history := range w.history {
 		if history&1 == 0 {
 			continue

@@ -3,19 +3,27 @@ package fuzz
 import (
 	"context"
 	"fmt"
-	"os"
 	"slices"
 
 	"github.com/vblank/vblank/core"
+	"github.com/vblank/vblank/fuzz/internal/distinct"
 	"github.com/vblank/vblank/fuzz/internal/explore"
-	"github.com/vblank/vblank/replay"
 )
+
+// maxPlacesEach bounds the new findings of one invariant. A damaged stack can
+// fail in any function, and each finding takes long to shrink.
+const maxPlacesEach = 8
 
 // keep turns the failures that no finding shows yet into findings.
 func (c *campaign) keep(ctx context.Context, failures []explore.Failure, shrinkFrames int64) error {
 	for _, failure := range failures {
-		shown := slices.ContainsFunc(c.Findings, func(f Finding) bool { return f.shows(failure.Name) })
-		if shown || c.satisfied() {
+		if c.isShown(failure.Violation) || c.hasFoundEnough() {
+			continue
+		}
+		if c.countNewFindings(failure.Name) == maxPlacesEach {
+			if !slices.Contains(c.Crowded, failure.Name) {
+				c.Crowded = append(c.Crowded, failure.Name)
+			}
 			continue
 		}
 		finding, err := c.refine(ctx, failure, shrinkFrames)
@@ -28,8 +36,17 @@ func (c *campaign) keep(ctx context.Context, failures []explore.Failure, shrinkF
 	return nil
 }
 
-func (f Finding) shows(invariant string) bool {
-	return slices.ContainsFunc(f.Violations, func(v core.Violation) bool { return v.Name == invariant })
+func (c *campaign) isShown(v core.Violation) bool {
+	return slices.ContainsFunc(c.Findings, func(f Finding) bool { return distinct.Contains(f.Violations, v) })
+}
+
+func (c *campaign) countNewFindings(invariant string) (count int) {
+	for _, f := range c.Findings {
+		if f.Name == invariant && !f.Known {
+			count++
+		}
+	}
+	return count
 }
 
 // refine shrinks and saves a failure. The long form is saved first, in case the
@@ -39,40 +56,49 @@ func (c *campaign) refine(ctx context.Context, failure explore.Failure, shrinkFr
 	if err != nil {
 		return Finding{}, err
 	}
-	m, err := c.options.Open(failure.Setup)
+	finding, err := c.shrink(ctx, failure, shrinkFrames)
 	if err != nil {
 		return Finding{}, err
 	}
-	if failure.Runs, err = Shrink(ctx, m, failure.Runs, failure.Name, shrinkFrames); err != nil {
-		return Finding{}, fmt.Errorf("%s was seen from a snapshot, so the machine is not deterministic: %w", failure.Name, err)
-	}
-	finding, err := c.confirm(failure.Play, failure.Name)
-	if err != nil {
-		return finding, err
-	}
-	if finding.Name == "" {
-		return finding, fmt.Errorf("%s fails from a snapshot but not from power-on, so the machine is not deterministic", failure.Name)
-	}
-	if finding.Path, _, err = c.out.saveFinding(failure.Name, failure.Play); err == nil && created && finding.Path != longPath {
-		err = os.Remove(longPath)
+	finding.Path, _, err = c.out.saveFinding(failure.Name, explore.Play{Setup: failure.Setup, Runs: finding.Runs})
+	if err == nil && created && finding.Path != longPath {
+		err = remove(longPath)
 	}
 	return finding, err
 }
 
-// confirm replays on a new machine. The finding has no name if the invariant holds.
-func (c *campaign) confirm(play explore.Play, invariant string) (Finding, error) {
+// shrink returns a failure as a finding that a new machine has confirmed.
+func (c *campaign) shrink(ctx context.Context, failure explore.Failure, shrinkFrames int64) (Finding, error) {
+	m, err := c.options.Open(failure.Setup)
+	if err != nil {
+		return Finding{}, err
+	}
+	runs, outOfBudget, err := ShrinkFailure(ctx, m, failure.Runs, failure.Violation, shrinkFrames)
+	if err != nil {
+		return Finding{}, fmt.Errorf("%s was seen from a snapshot, so the machine is not deterministic: %w", failure.Name, err)
+	}
+	finding, err := c.replay(explore.Play{Setup: failure.Setup, Runs: runs})
+	if err != nil {
+		return Finding{}, err
+	}
+	i := slices.IndexFunc(finding.Violations, func(v core.Violation) bool { return distinct.Same(v, failure.Violation) })
+	if i < 0 {
+		return Finding{}, fmt.Errorf("%s fails from a snapshot but not from power-on, so the machine is not deterministic", failure.Name)
+	}
+	finding.Violation = finding.Violations[i]
+	finding.OutOfBudget = outOfBudget && shrinkFrames > 0 // an earlier run's finding is given none
+	return finding, nil
+}
+
+// replay plays on a new machine, and returns a finding with only its setup, runs and violations.
+func (c *campaign) replay(play explore.Play) (Finding, error) {
 	m, err := c.options.Open(play.Setup)
 	if err != nil {
 		return Finding{}, err
 	}
 	finding := Finding{Setup: m.Setup(), Runs: play.Runs}
 	for in := range play.Runs.Inputs() {
-		finding.Violations = replay.AppendNew(finding.Violations, m.Step(in).Violations)
-	}
-	for _, v := range finding.Violations {
-		if v.Name == invariant {
-			finding.Violation = v
-		}
+		finding.Violations = distinct.Append(finding.Violations, m.Step(in).Violations)
 	}
 	return finding, nil
 }

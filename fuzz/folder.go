@@ -3,6 +3,7 @@ package fuzz
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,7 +18,8 @@ import (
 )
 
 // A folder is where a run writes, or nowhere if dir is empty. Files are named
-// by their content and never replaced, and a run removes only ones that it made.
+// by their content and never replaced, and a run removes only ones that it
+// made. So several runs can share a folder.
 type folder struct {
 	dir  string
 	open core.Opener
@@ -54,7 +56,7 @@ func (f folder) contents() (findings, seeds []string, err error) {
 // pathFor names a play, and says whether the file is there already.
 func pathFor(dir, stem string, play explore.Play) (path string, exists bool) {
 	hash := xxh3.New()
-	fmt.Fprintf(hash, "%s %q %d %x %x %v", play.Setup, play.Setup.Options, play.Setup.Seed, play.Setup.EEPROM, xxh3.Hash(play.Setup.Image), play.Runs)
+	fmt.Fprintf(hash, "%s %q %d %x%x %x %v", play.Setup, play.Setup.Options, play.Setup.Seed, play.Setup.EEPROM, play.Setup.FlashSave, xxh3.Hash(play.Setup.Image), play.Runs)
 	path = filepath.Join(dir, fmt.Sprintf("%s-%012x.vbr", filename.Stem(stem), hash.Sum64()>>16))
 	_, err := os.Stat(path)
 	return path, err == nil
@@ -93,10 +95,18 @@ func (f folder) replaceSeeds(earlier []string, plays []explore.Play) ([]string, 
 	var err error
 	for _, path := range earlier {
 		if !slices.Contains(current, path) {
-			err = errors.Join(err, os.Remove(path))
+			err = errors.Join(err, remove(path))
 		}
 	}
 	return current, err
+}
+
+// remove deletes a file that the run made, unless an equal run, which made it too, was first.
+func remove(path string) error {
+	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
 }
 
 // saveSeed writes input alone, which needs no replay and so keeps Ctrl-C quick.
@@ -107,6 +117,7 @@ func (f folder) saveSeed(path string, play explore.Play) error {
 	}
 	header := replay.HeaderOf(m)
 	header.Setup.Image = nil
+	header.Setup.FlashData = nil
 	w, err := replay.Create(path, header)
 	if err != nil {
 		return err

@@ -22,8 +22,8 @@ const (
 	DefaultShrinkFrames = 2_000_000
 )
 
-// checkpointInterval is how much of a search a killed process can lose.
-const checkpointInterval = time.Minute
+// saveInterval is how much of a search a killed process can lose.
+const saveInterval = time.Minute
 
 // Options says what to fuzz, and for how long. With neither Frames nor Time, a
 // run lasts until its context ends.
@@ -63,8 +63,14 @@ type Result struct {
 	Frames int64
 	// Situations counts the landmark keys and goals in the archive.
 	Situations int
-	// Findings has at most one for each invariant.
-	Findings                  []Finding
+	// Findings has at most one for each invariant and place in the program.
+	Findings []Finding
+	// Crowded names the invariants that failed in more places than got findings.
+	Crowded []string
+	// Unchecked has, once the run is over, a violation for each check that no
+	// frame reached. A run with any has not passed.
+	Unchecked                 []core.Violation
+	Stats                     Stats
 	GoalsReached, GoalsMissed []string
 	// Seeds holds the paths of the recordings added to Out's corpus.
 	Seeds []string
@@ -84,6 +90,8 @@ type Finding struct {
 	Path string
 	// Known says that the corpus marks it as a known failure, and still has it.
 	Known bool
+	// OutOfBudget says that shrinking stopped at [Options.ShrinkFrames].
+	OutOfBudget bool
 }
 
 // Run fuzzes a machine. When the context ends it saves what it has and returns
@@ -98,14 +106,22 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 		err = c.explore(ctx)
 	}
 	c.report()
-	return &c.Result, errors.Join(err, c.saveSeeds())
+	c.Unchecked = c.search.Unchecked()
+	return &c.Result, errors.Join(err, c.saveSeeds(), c.takeScreenshots())
 }
 
 // Shrink returns the shortest, simplest input that it finds on which a machine,
-// at frame 0, breaks an invariant that runs breaks. It stops after playing
-// budgetFrames, or when the context ends, with the best so far.
+// at frame 0, breaks an invariant at the place where runs first breaks it. It stops
+// after playing budgetFrames, or when the context ends, with the best so far.
 func Shrink(ctx context.Context, m core.Machine, runs replay.Runs, invariant string, budgetFrames int64) (replay.Runs, error) {
-	return shrink.Shrink(ctx, m, runs, invariant, budgetFrames)
+	shrunk, _, err := ShrinkFailure(ctx, m, runs, core.Violation{Name: invariant}, budgetFrames)
+	return shrunk, err
+}
+
+// ShrinkFailure is like [Shrink] for an invariant's violation at one place in the
+// program. It also says whether the budget ran out before the input was at its simplest.
+func ShrinkFailure(ctx context.Context, m core.Machine, runs replay.Runs, failure core.Violation, budgetFrames int64) (shrunk replay.Runs, outOfBudget bool, err error) {
+	return shrink.Shrink(ctx, m, runs, failure, budgetFrames)
 }
 
 // A campaign is one call of Run.
@@ -120,7 +136,8 @@ func newCampaign(o Options) (*campaign, error) {
 	if min(o.Frames, int64(o.Time), int64(o.Workers), o.MemoryBytes, o.ShrinkFrames) < 0 {
 		return nil, errors.New("the frames, time, workers and memory cannot be negative")
 	}
-	o.Frames, o.ShrinkFrames = cmp.Or(o.Frames, math.MaxInt64), cmp.Or(o.ShrinkFrames, DefaultShrinkFrames)
+	o.Frames = cmp.Or(o.Frames, math.MaxInt64)
+	o.ShrinkFrames = cmp.Or(o.ShrinkFrames, DefaultShrinkFrames)
 	search, err := explore.New(explore.Config{
 		Open: guided(o.Open), Setup: o.Setup, Workers: cmp.Or(o.Workers, runtime.GOMAXPROCS(0)),
 		MemoryBytes: cmp.Or(o.MemoryBytes, DefaultMemoryBytes) / 3, NoPowerCycle: o.NoPowerCycle, PlayThrough: o.PlayThrough,
@@ -156,13 +173,14 @@ func (c *campaign) explore(ctx context.Context) error {
 		searching, cancel = context.WithTimeout(ctx, c.options.Time)
 		defer cancel()
 	}
-	for saved := time.Now(); c.search.Frames < c.options.Frames && searching.Err() == nil && !c.satisfied(); {
+	for saved := time.Now(); c.search.Frames < c.options.Frames && searching.Err() == nil && !c.hasFoundEnough(); {
 		failures, err := c.search.Round(searching, c.options.Frames-c.search.Frames)
 		if err == nil {
 			err = c.keep(ctx, failures, c.options.ShrinkFrames)
 		}
-		if err == nil && time.Since(saved) > checkpointInterval {
-			saved, err = time.Now(), c.saveSeeds()
+		if err == nil && time.Since(saved) > saveInterval {
+			err = c.saveSeeds()
+			saved = time.Now()
 		}
 		if err != nil {
 			return err
@@ -171,13 +189,17 @@ func (c *campaign) explore(ctx context.Context) error {
 	return nil
 }
 
-func (c *campaign) satisfied() bool {
+func (c *campaign) hasFoundEnough() bool {
 	return c.options.StopAtFirst && slices.ContainsFunc(c.Findings, func(f Finding) bool { return !f.Known })
 }
 
 // report brings the result up to date, and shows it.
 func (c *campaign) report() {
-	c.Frames, c.Situations, c.GoalsReached, c.GoalsMissed = c.search.Frames, c.search.Cells(), nil, nil
+	c.Frames = c.search.Frames
+	c.Situations = c.search.Cells()
+	c.updateStats()
+	c.GoalsReached = nil
+	c.GoalsMissed = nil
 	for _, goal := range c.search.Spec.Goals {
 		if c.search.Reached(goal.Name) {
 			c.GoalsReached = append(c.GoalsReached, goal.Name)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 
 	"github.com/vblank/vblank/core"
@@ -37,10 +38,13 @@ func (c *campaign) learn(ctx context.Context, paths []string, shrinkFrames int64
 		}
 		var plays []explore.Play
 		for _, path := range batch {
-			if play, _, err := c.read(path); err != nil {
-				c.Skipped = append(c.Skipped, err)
-			} else {
+			switch play, _, err := c.read(path); {
+			case err == nil:
 				plays = append(plays, play)
+			case errors.Is(err, fs.ErrNotExist) && !slices.Contains(c.options.Corpus, path):
+				// Another run on the same folder has replaced it with a better one.
+			default:
+				c.Skipped = append(c.Skipped, err)
 			}
 		}
 		failures, err := c.search.Learn(ctx, plays)
@@ -58,35 +62,35 @@ func (c *campaign) learn(ctx context.Context, paths []string, shrinkFrames int64
 // while its recording still fails, so that an old one cannot hide a new fault.
 func (c *campaign) noteKnownFailures(path string) error {
 	play, marks, _ := c.read(path) // learn reports the error
-	for _, name := range marks {
-		if slices.ContainsFunc(c.Findings, func(f Finding) bool { return f.Name == name }) {
-			continue
-		}
-		finding, err := c.confirm(play, name)
-		if err != nil {
-			return err
-		}
-		if finding.Name != "" {
-			finding.Path, finding.Known, finding.Violations = path, true, []core.Violation{finding.Violation}
-			c.Findings = append(c.Findings, finding)
+	if len(marks) == 0 {
+		return nil
+	}
+	replayed, err := c.replay(play)
+	for _, v := range replayed.Violations {
+		if slices.Contains(marks, v.Name) && !c.isShown(v) {
+			c.Findings = append(c.Findings, Finding{
+				Violation: v, Violations: []core.Violation{v}, Setup: replayed.Setup, Runs: play.Runs, Path: path, Known: true,
+			})
 		}
 	}
-	return nil
+	return err
 }
 
-// read returns a recording's input, seed and EEPROM as a play on the target.
+// read returns a recording's input, seed and saved data as a play on the target.
 func (c *campaign) read(path string) (play explore.Play, knownFailures []string, err error) {
 	r, err := replay.Open(path)
 	if err != nil {
 		return play, nil, err
 	}
 	play.Setup = c.options.Setup
-	play.Setup.Seed, play.Setup.EEPROM = r.Setup.Seed, r.Setup.EEPROM
+	play.Setup.Seed = r.Setup.Seed
+	play.Setup.EEPROM = r.Setup.EEPROM
+	play.Setup.FlashSave = r.Setup.FlashSave
 	play.Runs, err = r.Runs(c.search.Spec)
-	if err = errors.Join(err, r.Close()); err != nil {
+	if err := errors.Join(err, r.Close()); err != nil {
 		return play, nil, err
 	}
-	if len(play.Setup.EEPROM) > 0 {
+	if len(play.Setup.EEPROM)+len(play.Setup.FlashSave) > 0 {
 		// It may be too large for the target.
 		if _, err := c.options.Open(play.Setup); err != nil {
 			return play, nil, fmt.Errorf("%s: %w", path, err)

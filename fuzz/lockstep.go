@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/vblank/vblank/core"
+	"github.com/vblank/vblank/fuzz/internal/explore"
 	"github.com/vblank/vblank/golden"
 )
 
@@ -38,6 +39,7 @@ type Lockstep struct {
 	secondButtons []core.Buttons // by the first's bit
 	secondName    string
 	seed          uint64
+	legend        explore.Legend // of the first machine that is one, or nil
 	// sharesNoise says that the first is a game, whose noise the second is given.
 	sharesNoise bool
 
@@ -50,14 +52,20 @@ type Lockstep struct {
 
 // NewLockstep joins two machines that are at frame 0. Buttons are matched by name.
 func NewLockstep(first, second core.Machine, alignment Alignment) (*Lockstep, error) {
-	if offset, latency := alignment.OffsetFrames, alignment.LatencyFrames; min(offset, latency) < 0 || max(offset, latency) > maxAlignmentFrames {
+	if min(alignment.OffsetFrames, alignment.LatencyFrames) < 0 || max(alignment.OffsetFrames, alignment.LatencyFrames) > maxAlignmentFrames {
 		return nil, fmt.Errorf("the offset and the latency must be from 0 to %d frames; name the earlier machine first", maxAlignmentFrames)
 	}
-	a, b := first.Setup(), second.Setup()
+	a := first.Setup()
+	b := second.Setup()
 	alignment.IgnoreSound = alignment.IgnoreSound || a.IsFirmware() != b.IsFirmware()
 	l := &Lockstep{
 		first: first, second: second, alignment: alignment, spec: *first.Spec(),
 		secondName: b.String(), seed: a.Seed, sharesNoise: !a.IsFirmware(),
+	}
+	for _, m := range [...]core.Machine{second, first} {
+		if legend, ok := m.(explore.Legend); ok {
+			l.legend = legend
+		}
 	}
 	for _, name := range l.spec.Buttons {
 		i := slices.Index(second.Spec().Buttons, name)
@@ -100,8 +108,9 @@ func (l *Lockstep) Step(in core.Input) *core.Frame {
 			in.PowerCycle = false
 		}
 	}
-	if l.difference = l.compare(l.stepSecond(in)); l.difference != nil {
-		l.violate(DifferenceInvariant, l.difference.String())
+	l.difference = l.compare(l.stepSecond(in))
+	if l.difference != nil {
+		l.frame.Violations = append(l.frame.Violations, l.ofSecond(core.Violation{Name: DifferenceInvariant, Message: l.difference.String()}))
 	}
 	l.frameNumber++
 	return &l.frame
@@ -128,21 +137,26 @@ func (l *Lockstep) translate(in core.Input) core.Input {
 func (l *Lockstep) stepSecond(in core.Input) *core.Frame {
 	frame := l.second.Step(in)
 	for _, v := range frame.Violations {
-		l.violate(v.Name, v.Message)
+		l.frame.Violations = append(l.frame.Violations, l.ofSecond(v))
 	}
 	return frame
 }
 
-func (l *Lockstep) violate(name, message string) {
-	l.frame.Violations = append(l.frame.Violations, core.Violation{Name: name, Frame: l.frameNumber, Message: "on " + l.secondName + ", " + message})
+// ofSecond restates a violation of the second machine as one of the pair.
+func (l *Lockstep) ofSecond(v core.Violation) core.Violation {
+	v.Frame = l.frameNumber
+	v.Message = "on " + l.secondName + ", " + v.Message
+	return v
 }
 
 func (l *Lockstep) compare(actual *core.Frame) *golden.Difference {
 	expected := core.Frame{Picture: l.frame.Picture, Sound: l.frame.Sound}
 	if l.alignment.LatencyFrames > 0 {
 		l.pending = append(l.pending, expected.Picture.Clone())
-		if expected.Picture = actual.Picture; len(l.pending) > l.alignment.LatencyFrames {
-			expected.Picture, l.pending = l.pending[0], l.pending[1:]
+		expected.Picture = actual.Picture
+		if len(l.pending) > l.alignment.LatencyFrames {
+			expected.Picture = l.pending[0]
+			l.pending = l.pending[1:]
 		}
 	}
 	if min(expected.Picture.Width, actual.Picture.Width) == 0 && isBlack(expected.Picture) && isBlack(actual.Picture) {
@@ -175,6 +189,31 @@ func (l *Lockstep) Maximize(expression string) error {
 func (l *Lockstep) StartGuiding() {
 	core.StartGuiding(l.first)
 	core.StartGuiding(l.second)
+}
+
+// BranchOf says which outcome of a branch a landmark marks, in whichever machine has branches.
+func (l *Lockstep) BranchOf(key uint64) (outcome int, ok bool) {
+	if l.legend == nil {
+		return 0, false
+	}
+	return l.legend.BranchOf(key)
+}
+
+// MaximizedBy returns the expression whose highest value is a landmark's score, or "".
+func (l *Lockstep) MaximizedBy(key uint64) string {
+	if l.legend == nil {
+		return ""
+	}
+	return l.legend.MaximizedBy(key)
+}
+
+// Unchecked implements [core.Auditor] with what either machine left unchecked.
+func (l *Lockstep) Unchecked() []core.Violation {
+	unchecked := core.Unchecked(l.first)
+	for _, v := range core.Unchecked(l.second) {
+		unchecked = append(unchecked, l.ofSecond(v))
+	}
+	return unchecked
 }
 
 // Landmarks implements [core.Guide] with those of both machines.
@@ -211,12 +250,16 @@ func (l *Lockstep) Restore(snapshot []byte) error {
 	var parts [][]byte
 	for len(snapshot) >= 8 && int64(binary.LittleEndian.Uint32(snapshot[4:])) <= int64(len(snapshot)-8) {
 		end := 8 + binary.LittleEndian.Uint32(snapshot[4:])
-		numbers, parts, snapshot = append(numbers, int(binary.LittleEndian.Uint32(snapshot))), append(parts, snapshot[8:end]), snapshot[end:]
+		numbers = append(numbers, int(binary.LittleEndian.Uint32(snapshot)))
+		parts = append(parts, snapshot[8:end])
+		snapshot = snapshot[end:]
 	}
 	if len(parts) < 2 || len(snapshot) > 0 {
 		return errors.New("it is not a snapshot of two machines")
 	}
-	l.frameNumber, l.pending, l.difference = numbers[0], nil, nil
+	l.frameNumber = numbers[0]
+	l.pending = nil
+	l.difference = nil
 	for i := 2; i < len(parts); i++ {
 		l.pending = append(l.pending, core.Picture{Width: numbers[i] >> 16, Height: numbers[i] & 0xFFFF, Bits: slices.Clone(parts[i])})
 	}

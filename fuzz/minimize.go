@@ -19,34 +19,34 @@ import (
 // violation, a known failure or a note always stays. So does one that cannot be
 // replayed, which the error names.
 func Minimize(paths []string, open core.Opener) (redundant []string, err error) {
-	var spare []*coverage
+	var optional []*coverage
 	covered := map[uint64]bool{}
 	for c := range parallel.Map(paths, 0, func(path string) *coverage { return cover(path, guided(open)) }) {
 		switch {
 		case c.err != nil:
 			err = errors.Join(err, c.err)
-		case c.precious:
+		case c.mustStay:
 			maps.Copy(covered, c.keys)
 		default:
-			spare = append(spare, c)
+			optional = append(optional, c)
 		}
 	}
 	// The greedy cover: keep whichever adds most, until none adds anything.
 	for {
 		best := 0
-		for i, c := range spare {
+		for i, c := range optional {
 			maps.DeleteFunc(c.keys, func(key uint64, _ bool) bool { return covered[key] })
-			if c.addsMoreThan(spare[best]) {
+			if c.addsMoreThan(optional[best]) {
 				best = i
 			}
 		}
-		if len(spare) == 0 || len(spare[best].keys) == 0 {
+		if len(optional) == 0 || len(optional[best].keys) == 0 {
 			break
 		}
-		covered = spare[best].keys
-		spare = slices.Delete(spare, best, best+1)
+		covered = optional[best].keys
+		optional = slices.Delete(optional, best, best+1)
 	}
-	for _, c := range spare {
+	for _, c := range optional {
 		redundant = append(redundant, c.path)
 	}
 	return redundant, err
@@ -57,7 +57,7 @@ type coverage struct {
 	path     string
 	frames   int
 	golden   bool
-	precious bool
+	mustStay bool
 	keys     map[uint64]bool
 	err      error
 }
@@ -80,7 +80,7 @@ func cover(path string, open core.Opener) *coverage {
 	}
 	c := &coverage{
 		path: path, frames: r.Frames(), golden: r.Golden().Frames() > 0, keys: map[uint64]bool{},
-		precious: len(r.Violations)+len(r.KnownFailures)+len(r.Notes) > 0,
+		mustStay: len(r.Violations)+len(r.KnownFailures)+len(r.Notes) > 0,
 	}
 	c.err = errors.Join(c.replay(r, open), r.Close())
 	return c
@@ -91,14 +91,15 @@ func (c *coverage) replay(r *replay.Recording, open core.Opener) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", r.Name(), err)
 	}
-	target, player := xxh3.HashString(m.Setup().String()), replay.NewPlayer(r, m)
+	target := xxh3.HashString(m.Setup().String())
+	player := replay.NewPlayer(r, m)
 	var landmarks []core.Landmark
 	for range r.Frames() {
 		frame, err := player.Next()
 		if err != nil {
 			return err
 		}
-		c.precious = c.precious || len(frame.Violations) > 0
+		c.mustStay = c.mustStay || len(frame.Violations) > 0
 		for _, goal := range frame.Goals {
 			c.keys[xxh3.HashStringSeed(goal, target)] = true
 		}

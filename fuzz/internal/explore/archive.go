@@ -10,16 +10,17 @@ type cell struct {
 	pinned bool
 	score  int64
 	// best is the shortest way to the highest score.
-	best *spot
-	// rovers are other states of the cell, whatever their score. The best one may
-	// be doomed, and these drift on for as long as they survive.
-	rovers [3]*spot
+	best *state
+	// alternates are other states of the cell, whatever their score. The best one
+	// may be doomed, and these move on for as long as they survive.
+	alternates [3]*state
 
-	// Since the score last rose, picks trips set out from the cell and visits others matched its score.
+	// picks counts the rollouts from the cell since its score last rose, and
+	// visits the other rollouts that have matched that score.
 	picks, visits int
-	rises         int
-	// crowd is how many more cells of the family its discoverer went on to find.
-	crowd int
+	improvements  int
+	// laterSiblings is how many more cells of the family the same rollout went on to find.
+	laterSiblings int
 }
 
 func (c *cell) beatenBy(score int64, depthFrames int) bool {
@@ -27,36 +28,50 @@ func (c *cell) beatenBy(score int64, depthFrames int) bool {
 }
 
 type archive struct {
-	byKey map[uint64]*cell
-	cells []*cell // oldest first
-	ledger
+	byKey  map[uint64]*cell
+	cells  []*cell // oldest first
+	memory memoryEstimate
 }
 
-// absorb merges what a trip from a cell saw. It reports whether the trip gained
-// anything: a new cell, or a higher score in its own family.
-func (a *archive) absorb(sightings []sighting, home *cell) (gained bool) {
+// absorb merges what a rollout from a cell observed. It returns the new cells,
+// and whether a score rose in the family of that cell.
+func (a *archive) absorb(observations []observation, origin *cell) (added []*cell, improved bool) {
 	known := len(a.cells)
-	for _, s := range sightings {
-		switch c := a.byKey[s.Key]; {
+	for _, o := range observations {
+		switch c := a.byKey[o.Key]; {
 		case c == nil:
-			c = &cell{key: s.Key, family: s.Family, pinned: s.pinned, score: s.Score, best: s.spot}
-			a.byKey[s.Key], a.cells = c, append(a.cells, c)
-			a.bytes += cellBytes
-			a.count(s.spot)
-		case s.spot != nil && c.beatenBy(s.Score, s.spot.depthFrames):
-			if s.Score > c.score {
-				c.picks, c.visits, c.rises, gained = 0, 0, c.rises+1, gained || home != nil && c.family == home.family
+			a.add(o)
+		case o.state != nil && c.beatenBy(o.Score, o.state.depthFrames):
+			if o.Score > c.score {
+				c.raiseScore(o.Score)
+				improved = improved || origin != nil && c.family == origin.family
 			}
-			c.score, c.best = s.Score, s.spot
-			a.count(s.spot)
-		case s.Score >= c.score && c != home:
+			c.best = o.state
+			a.memory.count(o.state)
+		case o.Score >= c.score && c != origin:
 			c.visits++
 		}
 	}
-	var crowds [256]int
-	for _, c := range slices.Backward(a.cells[known:]) {
-		c.crowd = crowds[c.family]
-		crowds[c.family]++
+	added = a.cells[known:]
+	var laterByFamily [256]int
+	for _, c := range slices.Backward(added) {
+		c.laterSiblings = laterByFamily[c.family]
+		laterByFamily[c.family]++
 	}
-	return gained || len(a.cells) > known
+	return added, improved
+}
+
+func (a *archive) add(o observation) {
+	c := &cell{key: o.Key, family: o.Family, pinned: o.pinned, score: o.Score, best: o.state}
+	a.byKey[c.key] = c
+	a.cells = append(a.cells, c)
+	a.memory.bytes += cellBytes
+	a.memory.count(o.state)
+}
+
+func (c *cell) raiseScore(score int64) {
+	c.score = score
+	c.improvements++
+	c.picks = 0
+	c.visits = 0
 }

@@ -14,11 +14,11 @@ func Landmarks(m core.Machine, frame *core.Frame, dst []core.Landmark) []core.La
 			return all
 		}
 	}
-	return append(dst, core.Landmark{Key: look(frame.Picture)})
+	return append(dst, core.Landmark{Key: brightnessKey(frame.Picture)})
 }
 
-// look hashes roughly how bright each of four bands of a picture is.
-func look(picture core.Picture) uint64 {
+// brightnessKey hashes roughly how bright each of four bands of a picture is.
+func brightnessKey(picture core.Picture) uint64 {
 	var bands [4]int
 	for band := range bands {
 		lit := 0
@@ -32,7 +32,10 @@ func look(picture core.Picture) uint64 {
 
 // appendLoad leads towards overruns, once a frame with a picture takes half its budget.
 func appendLoad(dst []core.Landmark, frame *core.Frame) []core.Landmark {
-	const loadFamily, steps = 255, 32
+	const (
+		loadFamily = 255
+		steps      = 32
+	)
 	work := frame.Work
 	if frame.Picture.Width == 0 || work.Basis == core.Unknown || work.BudgetCycles <= 0 || work.Cycles < work.BudgetCycles/2 {
 		return dst

@@ -8,51 +8,58 @@ import (
 // What the archive's parts take, rounded up. They are constants so that every
 // architecture evicts alike.
 const (
-	cellBytes  = 160
-	spotBytes  = 96
-	trailBytes = 80
-	runBytes   = 48
+	cellBytes    = 160
+	stateBytes   = 96
+	segmentBytes = 80
+	runBytes     = 48
 )
 
-// A ledger bounds an archive's memory from above. It sees what is added but not
-// what is let go, so a census now and then brings it back down.
-type ledger struct {
-	bytes  int64
-	census int
+// A memoryEstimate bounds the search's memory from above. It sees what is added
+// but not what is freed, so a recount now and then brings it back down.
+type memoryEstimate struct {
+	bytes int64
+	// epoch numbers the recounts, from 1.
+	epoch int
 }
 
-// count adds a spot and the trails that lead to it, unless they are counted already.
-func (l *ledger) count(s *spot) {
-	if s == nil || s.census == l.census {
+// count adds a state and the segments that lead to it, unless they are counted already.
+func (m *memoryEstimate) count(s *state) {
+	if s == nil || s.countedIn == m.epoch {
 		return
 	}
-	s.census = l.census
-	l.bytes += spotBytes + int64(len(s.snapshot))*9/8
-	for t := s.trail; t != nil && t.census != l.census; t = t.from.trail {
-		t.census = l.census
-		l.bytes += trailBytes + runBytes*int64(len(t.runs))
+	s.countedIn = m.epoch
+	m.bytes += stateBytes + int64(len(s.snapshot))*9/8
+	for seg := s.segment; seg != nil && seg.countedIn != m.epoch; seg = seg.from.segment {
+		seg.countedIn = m.epoch
+		m.bytes += segmentBytes + runBytes*int64(len(seg.runs))
 	}
 }
 
-// fit keeps the archive within a limit, by evicting its most worn cells. It
-// leaves a quarter free, so that censuses are rare.
-func (a *archive) fit(limitBytes int64) {
-	if a.bytes <= limitBytes {
+// evict keeps the search within its memory by dropping the stalest cells. It
+// leaves a quarter free, so that recounts are rare.
+func (s *Search) evict() {
+	if s.memory.bytes <= s.MemoryBytes {
 		return
 	}
-	a.ledger = ledger{census: a.census + 1}
-	ranked := slices.Clone(a.cells)
+	s.memory = memoryEstimate{epoch: s.memory.epoch + 1}
+	for _, discovery := range s.coverage.discoveries {
+		s.memory.count(discovery)
+	}
+	for _, w := range s.walks {
+		s.memory.count(w.end)
+	}
+	ranked := slices.Clone(s.cells)
 	slices.SortStableFunc(ranked, func(x, y *cell) int { return cmp.Compare(y.weight(), x.weight()) })
 	for _, c := range ranked {
-		if !c.pinned && a.bytes > limitBytes/4*3 {
-			delete(a.byKey, c.key)
+		if !c.pinned && s.memory.bytes > s.MemoryBytes/4*3 {
+			delete(s.byKey, c.key)
 			continue
 		}
-		a.bytes += cellBytes
-		a.count(c.best)
-		for _, rover := range c.rovers {
-			a.count(rover)
+		s.memory.bytes += cellBytes
+		s.memory.count(c.best)
+		for _, alternate := range c.alternates {
+			s.memory.count(alternate)
 		}
 	}
-	a.cells = slices.DeleteFunc(a.cells, func(c *cell) bool { return a.byKey[c.key] == nil })
+	s.cells = slices.DeleteFunc(s.cells, func(c *cell) bool { return s.byKey[c.key] == nil })
 }

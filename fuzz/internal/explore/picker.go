@@ -2,78 +2,87 @@ package explore
 
 import "math/rand/v2"
 
-// A trip lasts from minTripFrames<<scale to twice that.
+// A rollout of length class n lasts from minRolloutFrames<<n to twice that.
 const (
-	minTripFrames = 4
-	tripScales    = 8
-	maxTripFrames = minTripFrames << tripScales
+	minRolloutFrames = 4
+	lengthClasses    = 8
+	maxRolloutFrames = minRolloutFrames << lengthClasses
 )
 
-// A picker plans trips. It learns which family of landmarks to set out from, and
-// how far to go: a code wants many tries of a few frames, and a ball needs
-// seconds to come back.
+// A picker plans rollouts from the archive. It learns which family of landmarks
+// to start from, and how long to play: a secret code wants many tries of a few
+// frames, and a ball needs seconds to come back.
 type picker struct {
 	byFamily [256]family
-	lengths  [tripScales]record
+	lengths  [lengthClasses]arm
 
-	// These hold for one round. A way is a family and one of the draws.
-	families           []*family
-	wayOdds, scaleOdds odds
+	// These hold for one round. selectorOdds has a weight for each selector of each family.
+	families                 []*family
+	selectorOdds, lengthOdds distribution
 }
 
-// prepare readies the picker for a round of trips of at most limitFrames each.
+// prepare readies the picker for a round of rollouts of at most limitFrames each.
 func (p *picker) prepare(cells []*cell, limitFrames int) {
-	var ways, scales []*record
+	var selectorArms, lengthArms []*arm
 	for _, c := range cells {
 		f := &p.byFamily[c.family]
-		if f.add(c); len(f.cells) == 1 {
+		f.add(c)
+		if len(f.cells) == 1 {
 			p.families = append(p.families, f)
-			for i := range f.records {
-				ways = append(ways, &f.records[i])
+			for i := range f.arms {
+				selectorArms = append(selectorArms, &f.arms[i])
 			}
 		}
 	}
-	for _, share := range shares(ways) {
-		p.wayOdds = p.wayOdds.with(share)
+	for _, share := range shares(selectorArms) {
+		p.selectorOdds = p.selectorOdds.with(share)
 	}
-	for scale := 0; scale < tripScales && 2*minTripFrames<<scale <= limitFrames; scale++ {
-		scales = append(scales, &p.lengths[scale])
+	for class := 0; class < lengthClasses && 2*minRolloutFrames<<class <= limitFrames; class++ {
+		lengthArms = append(lengthArms, &p.lengths[class])
 	}
-	for scale, share := range shares(scales) {
-		p.scaleOdds = p.scaleOdds.with(share >> scale) // it is frames that are shared out, not trips
+	for class, share := range shares(lengthArms) {
+		p.lengthOdds = p.lengthOdds.with(share >> class) // it is frames that are shared out, not rollouts
 	}
 }
 
 // finish ends the round's planning.
 func (p *picker) finish() {
 	for _, f := range p.families {
-		f.empty()
+		f.reset()
 	}
-	p.families, p.wayOdds, p.scaleOdds = nil, nil, nil
+	p.families = nil
+	p.selectorOdds = nil
+	p.lengthOdds = nil
 }
 
-// plan draws a few cells and takes the least worn, so that a family with
+// plan draws a few cells and takes the least used, so that a family with
 // nothing more to give does not use up its share.
-func (p *picker) plan(r *rand.Rand) *trip {
+func (p *picker) plan(r *rand.Rand) *rollout {
 	const candidates = 3
-	t, scale := &trip{seed: r.Uint64()}, p.scaleOdds.draw(r)
+	planned := &rollout{seed: r.Uint64()}
+	class := p.lengthOdds.draw(r)
 	for range candidates {
-		way := p.wayOdds.draw(r)
-		f, draw := p.families[way/len(draws)], way%len(draws)
-		if c := draws[draw](f, r); t.cell == nil || c.picks+c.visits < t.cell.picks+t.cell.visits {
-			t.cell, t.records = c, [...]*record{&f.records[draw], &p.lengths[scale]}
+		drawn := p.selectorOdds.draw(r)
+		f := p.families[drawn/selectorCount]
+		selector := drawn % selectorCount
+		c := selectors[selector](f, r)
+		if planned.cell == nil || c.picks+c.visits < planned.cell.picks+planned.cell.visits {
+			planned.cell = c
+			planned.arms = [...]*arm{&f.arms[selector], &p.lengths[class]}
 		}
 	}
-	t.from, t.frames = t.cell.depart(r), minTripFrames<<scale+r.IntN(minTripFrames<<scale)
-	return t
+	planned.from = planned.cell.pickState(r)
+	planned.frames = minRolloutFrames<<class + r.IntN(minRolloutFrames<<class)
+	return planned
 }
 
-// depart returns the spot for a trip. The longer the best has led nowhere, the likelier that it is doomed.
-func (c *cell) depart(r *rand.Rand) *spot {
-	const patienceTrips = 8
+// pickState returns the state for a rollout. The longer the best has led nowhere, the likelier it is to be doomed.
+func (c *cell) pickState(r *rand.Rand) *state {
+	const patienceRollouts = 8
 	c.picks++
-	if rover := c.rovers[r.IntN(len(c.rovers))]; rover != nil && r.IntN(c.picks+patienceTrips) >= patienceTrips && r.IntN(3) > 0 {
-		return rover
+	alternate := c.alternates[r.IntN(len(c.alternates))]
+	if alternate != nil && r.IntN(c.picks+patienceRollouts) >= patienceRollouts && r.IntN(3) > 0 {
+		return alternate
 	}
 	return c.best
 }

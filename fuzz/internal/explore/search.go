@@ -7,18 +7,20 @@ import (
 	"sync"
 
 	"github.com/vblank/vblank/core"
-	"github.com/vblank/vblank/fuzz/internal/improvise"
+	"github.com/vblank/vblank/fuzz/internal/distinct"
+	"github.com/vblank/vblank/fuzz/internal/inputgen"
 	"github.com/vblank/vblank/replay"
 )
 
 const (
-	// Rounds start short, when nearly every trip finds something to build on,
+	// Rounds start short, when nearly every rollout finds something to build on,
 	// and grow to keep many workers busy.
-	minRoundFrames, maxRoundFrames = 512, 16384
+	minRoundFrames = 512
+	maxRoundFrames = 16384
 	// maxDepthFrames keeps every play within what a recording holds.
-	maxDepthFrames = replay.MaxFrames - maxTripFrames
-	// An invariant that stops most of so many trips walls the search in.
-	wallTrips = 256
+	maxDepthFrames = replay.MaxFrames - maxRolloutFrames
+	// An invariant that stops half of so many rollouts is blocking the search.
+	blockingWindowRollouts = 256
 )
 
 // Config says what to search.
@@ -29,7 +31,7 @@ type Config struct {
 	Workers      int
 	MemoryBytes  int64
 	NoPowerCycle bool
-	// PlayThrough names the invariants whose violation does not end a trip.
+	// PlayThrough names the invariants whose violation does not end a rollout.
 	PlayThrough []string
 }
 
@@ -43,49 +45,61 @@ type Failure struct {
 type Search struct {
 	Config
 	Spec *core.Spec
-	// Frames counts the frames improvised.
+	// Frames counts the frames of generated input.
 	Frames int64
+	// LongestPlayFrames is the furthest from power-on that any rollout has got.
+	LongestPlayFrames int
 
 	archive
-	picker       picker
-	player       improvise.Player
-	random       *rand.Rand
-	workers      []*worker
-	learntFrames int64
-	failed       map[string]bool
-	recentTrips  int
-	recentStops  map[string]int
-	// Nearly every trip displaces a rover. Using them again spares the garbage collector most of its work.
-	spareRovers sync.Pool
+	coverage  coverage
+	legend    Legend // nil if the machine is none
+	picker    picker
+	walks     []*walk
+	generator inputgen.Generator
+	random    *rand.Rand
+	workers   []*worker
+	// These two count new branches as gains.
+	walkArm, archiveArm arm
+
+	corpusFrames   int64
+	failed         []core.Violation
+	recentRollouts int
+	recentStops    map[string]int
+	// Nearly every rollout displaces an alternate. Using them again spares the garbage collector most of its work.
+	spareStates sync.Pool
 }
 
 // New starts a search at power-on.
 func New(config Config) (*Search, error) {
-	s := &Search{
-		Config: config, archive: archive{byKey: map[uint64]*cell{}, ledger: ledger{census: 1}},
-		random: rand.New(rand.NewPCG(config.Setup.Seed, 0)), failed: map[string]bool{}, recentStops: map[string]int{},
-	}
-	s.PlayThrough = slices.Clone(s.PlayThrough)
-	s.spareRovers.New = func() any { return new(spot) }
-	for range config.Workers {
-		s.workers = append(s.workers, &worker{search: s, machines: map[*core.Setup]core.Machine{}, seen: map[uint64]int{}})
-	}
-	start, err := s.powerOn(config.Setup)
+	m, err := config.Open(config.Setup)
 	if err != nil {
 		return nil, err
 	}
-	s.player = improvise.Player{Spec: s.Spec, NoPowerCycle: config.NoPowerCycle}
-	s.absorb([]sighting{{Landmark: core.Landmark{Key: goalKey("")}, spot: start, pinned: true}}, nil)
+	s := &Search{
+		Config:      config,
+		Spec:        m.Spec(),
+		archive:     archive{byKey: map[uint64]*cell{}, memory: memoryEstimate{epoch: 1}},
+		coverage:    coverage{branches: map[int]bool{}},
+		generator:   inputgen.Generator{Spec: m.Spec(), NoPowerCycle: config.NoPowerCycle},
+		random:      rand.New(rand.NewPCG(config.Setup.Seed, 0)),
+		recentStops: map[string]int{},
+	}
+	s.legend, _ = m.(Legend)
+	s.PlayThrough = slices.Clone(s.PlayThrough)
+	s.spareStates.New = func() any { return new(state) }
+	for range config.Workers {
+		s.workers = append(s.workers, s.newWorker())
+	}
+	s.add(observation{Landmark: core.Landmark{Key: goalKey("")}, state: powerOnState(m, config.Setup), pinned: true})
 	return s, nil
 }
 
-func (s *Search) powerOn(setup core.Setup) (*spot, error) {
-	m, err := s.Open(setup)
-	if err != nil {
-		return nil, err
-	}
-	s.Spec = m.Spec()
-	return &spot{place: place{trail: &trail{setup: &setup, given: true}}, snapshot: m.Snapshot(nil), input: s.Spec.Idle()}, nil
+func (s *Search) newWorker() *worker {
+	return &worker{search: s, machines: map[*core.Setup]core.Machine{}, observed: map[uint64]int{}}
+}
+
+func powerOnState(m core.Machine, setup core.Setup) *state {
+	return &state{position: position{segment: &segment{setup: &setup, fromCorpus: true}}, snapshot: m.Snapshot(nil), lastInput: m.Spec().Idle()}
 }
 
 // Cells returns the number of situations in the archive.
@@ -95,88 +109,120 @@ func (s *Search) Cells() int { return len(s.cells) }
 func (s *Search) Reached(goal string) bool { return s.byKey[goalKey(goal)] != nil }
 
 // Learn adds the states along some plays to the archive. Like [Search.Round], it
-// returns the failures of invariants that had not failed before.
+// returns the failures that had not been seen before.
 func (s *Search) Learn(ctx context.Context, plays []Play) ([]Failure, error) {
-	var trips []*trip
+	var rollouts []*rollout
 	for _, play := range plays {
-		start, err := s.powerOn(play.Setup)
+		m, err := s.Open(play.Setup)
 		if err != nil {
 			return nil, err
 		}
-		t := &trip{from: start, frames: min(play.Runs.Frames(), maxDepthFrames)}
-		t.runs = head(play.Runs, t.frames)
-		trips, s.learntFrames = append(trips, t), s.learntFrames+int64(t.frames)
+		frames := min(play.Runs.Frames(), maxDepthFrames)
+		rollouts = append(rollouts, &rollout{from: powerOnState(m, play.Setup), frames: frames, runs: head(play.Runs, frames)})
+		s.corpusFrames += int64(frames)
 	}
-	return s.conclude(s.muster(ctx), trips)
+	return s.finishRound(s.startPool(ctx), rollouts)
 }
 
 // Round explores for at most so many frames. If the context ends, it keeps what was done.
 func (s *Search) Round(ctx context.Context, limitFrames int64) ([]Failure, error) {
-	roundFrames := int(min(max(s.Frames/64, minRoundFrames), maxRoundFrames))
-	frames, crew := int(min(int64(roundFrames), limitFrames)), s.muster(ctx)
-	s.picker.prepare(s.cells, roundFrames/4)
-	var trips []*trip
-	for left := frames; left > 0; {
-		t := s.picker.plan(s.random)
-		if t.frames = min(t.frames, left); t.from.depthFrames > maxDepthFrames {
-			t.from = s.cells[0].best
-		}
-		// The first trips keep the workers busy while the rest are planned.
-		if trips, left = append(trips, t), left-t.frames; left > frames/2 {
-			crew.send(t)
+	usualFrames := int(min(max(s.Frames/64, minRoundFrames), maxRoundFrames))
+	frames := int(min(int64(usualFrames), limitFrames))
+	pool := s.startPool(ctx)
+	rollouts := s.planWalks(frames)
+	left := frames
+	for _, r := range rollouts {
+		pool.send(r)
+		left -= r.frames
+	}
+	s.picker.prepare(s.cells, usualFrames/4)
+	for left > 0 {
+		r := s.picker.plan(s.random)
+		r.from = s.withRoom(r.from)
+		r.frames = min(r.frames, left)
+		rollouts = append(rollouts, r)
+		left -= r.frames
+		// The first rollouts keep the workers busy while the rest are planned.
+		if left > frames/2 {
+			pool.send(r)
 		}
 	}
 	s.picker.finish()
-	return s.conclude(crew, trips)
+	return s.finishRound(pool, rollouts)
 }
 
-// conclude has the crew finish the trips, and then merges their reports.
-func (s *Search) conclude(crew *crew, trips []*trip) ([]Failure, error) {
-	if err := crew.finish(trips[crew.sent:]); err != nil {
+// withRoom returns a state, or power-on if a recording could not hold a rollout from it.
+func (s *Search) withRoom(from *state) *state {
+	if from.depthFrames > maxDepthFrames {
+		return s.cells[0].best
+	}
+	return from
+}
+
+// finishRound has the pool finish the rollouts, and then merges their results.
+func (s *Search) finishRound(pool *pool, rollouts []*rollout) ([]Failure, error) {
+	if err := pool.finish(rollouts[pool.sent:]); err != nil {
 		return nil, err
 	}
 	var failures []Failure
-	for _, t := range trips {
-		s.merge(t)
-		for _, v := range t.violations {
-			if !s.failed[v.Name] {
-				s.failed[v.Name], failures = true, append(failures, t.failure(v))
+	for _, r := range rollouts {
+		for _, v := range r.violations {
+			if !distinct.Contains(s.failed, v) {
+				s.failed = append(s.failed, v)
+				failures = append(failures, r.failure(v))
 			}
 		}
+		s.LongestPlayFrames = max(s.LongestPlayFrames, r.from.depthFrames+r.playedFrames)
 	}
-	s.fit(s.MemoryBytes)
+	for _, r := range rollouts {
+		s.merge(r)
+	}
+	s.coverage.extendCurve(s.Frames)
+	s.evict()
 	return failures, nil
 }
 
-func (s *Search) merge(t *trip) {
-	gained := s.absorb(t.sightings, t.cell)
-	if t.cell == nil {
+func (s *Search) merge(r *rollout) {
+	added, improved := s.absorb(r.observations, r.cell)
+	foundBranch := s.noteCells(added)
+	if r.isFromCorpus() {
 		return
 	}
-	s.Frames += int64(t.playedFrames)
-	for _, r := range t.records {
-		r.add(t.playedFrames, gained)
+	s.Frames += int64(r.playedFrames)
+	s.watchForBlocking(r.stoppedBy)
+	if r.walk != nil {
+		s.mergeWalk(r, foundBranch)
+		return
 	}
-	if t.rover != nil {
-		slot := &t.cell.rovers[s.random.IntN(len(t.cell.rovers))]
-		if *slot != nil {
-			s.spareRovers.Put(*slot)
-		}
-		*slot = t.rover
-		s.count(t.rover)
+	s.archiveArm.add(r.playedFrames, foundBranch)
+	for _, arm := range r.arms {
+		arm.add(r.playedFrames, improved || len(added) > 0)
 	}
-	s.watchForWall(t.stoppedBy)
+	if r.alternate != nil {
+		s.keepAlternate(r.cell, r.alternate)
+	}
 }
 
-// watchForWall lets trips play through an invariant that hardly any can avoid.
-// Other violations end a trip, since what follows a crash is only its wreckage.
-func (s *Search) watchForWall(stoppedBy string) {
+func (s *Search) keepAlternate(c *cell, alternate *state) {
+	slot := &c.alternates[s.random.IntN(len(c.alternates))]
+	if *slot != nil {
+		s.spareStates.Put(*slot)
+	}
+	*slot = alternate
+	s.memory.count(alternate)
+}
+
+// watchForBlocking lets rollouts play through an invariant that hardly any can
+// avoid. Other violations end a rollout, since what follows a crash means nothing.
+func (s *Search) watchForBlocking(stoppedBy string) {
 	if stoppedBy != "" {
-		if s.recentStops[stoppedBy]++; s.recentStops[stoppedBy] == wallTrips/2 {
+		s.recentStops[stoppedBy]++
+		if s.recentStops[stoppedBy] == blockingWindowRollouts/2 {
 			s.PlayThrough = append(s.PlayThrough, stoppedBy)
 		}
 	}
-	if s.recentTrips++; s.recentTrips%wallTrips == 0 {
+	s.recentRollouts++
+	if s.recentRollouts%blockingWindowRollouts == 0 {
 		clear(s.recentStops)
 	}
 }

@@ -30,11 +30,11 @@ func restless() *core.Game[testgame.State] {
 	return game
 }
 
-func TestEverySpotIsWhereItsPlayLeads(t *testing.T) {
+func TestEveryStateIsWhereItsPlayLeads(t *testing.T) {
 	s := search(t, restless().Open, 3000, 1<<30)
 	require.Greater(t, s.Cells(), 100)
 	for _, c := range s.cells {
-		for _, at := range append(c.rovers[:], c.best) {
+		for _, at := range append(c.alternates[:], c.best) {
 			if at == nil {
 				continue
 			}

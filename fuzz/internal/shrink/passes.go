@@ -5,10 +5,23 @@ import (
 	"github.com/vblank/vblank/replay"
 )
 
+// dropStart tries the last frames alone, and then after the first ones, which may
+// be needed to get through a menu. It goes from short to long, so that a late fault
+// in a long recording costs few frames to isolate.
+func (s *shrinker) dropStart() {
+	frames := s.best.Frames()
+	for kept := 32; kept <= frames/8; kept *= 2 {
+		tail := between(s.best, frames-kept, frames)
+		if s.tryInput(tail, 0) || s.tryInput(append(between(s.best, 0, kept), tail...), kept) {
+			return
+		}
+	}
+}
+
 // simplify makes one pass of each kind of edit, the boldest first. Passes work
 // from the end, where an attempt replays least.
 func (s *shrinker) simplify() {
-	s.dropEarlierLives()
+	s.dropBeforePowerCycle()
 	s.dropControls()
 	for size := len(s.best); size > 0; size /= 2 {
 		for to := len(s.best); to > 0; to = min(to-size, len(s.best)) {
@@ -23,8 +36,8 @@ func (s *shrinker) simplify() {
 	}
 }
 
-// dropEarlierLives tries starting at each power cycle.
-func (s *shrinker) dropEarlierLives() {
+// dropBeforePowerCycle tries starting at each power cycle.
+func (s *shrinker) dropBeforePowerCycle() {
 	for i := len(s.best) - 1; i > 0; i-- {
 		if s.best[i].Input.PowerCycle && s.try(0, i) {
 			return
@@ -77,7 +90,7 @@ func (s *shrinker) releases() []func(*core.Input) {
 }
 
 func (s *shrinker) edit(from, to int, change func(*core.Input)) {
-	if s.spent() || to > len(s.best) {
+	if s.mustStop() || to > len(s.best) {
 		return
 	}
 	runs := append(replay.Runs{}, s.best[from:to]...)

@@ -2,64 +2,76 @@
 package shrink
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math/bits"
 	"slices"
 
 	"github.com/vblank/vblank/core"
+	"github.com/vblank/vblank/fuzz/internal/distinct"
+	"github.com/vblank/vblank/internal/checkpoint"
 	"github.com/vblank/vblank/replay"
 )
 
-// maxCheckpoints bounds the snapshots kept along the input.
-const maxCheckpoints = 256
+const (
+	maxCheckpoints       = 256
+	minCheckpointFrames  = 16
+	checkpointLimitBytes = 16 << 20
+)
 
 // Shrink returns the simplest input that it finds, within a budget of frames
-// played, on which a machine at frame 0 breaks the invariant. The input ends at
-// the violation, and breaks no invariant on the way that the original does not.
-// If the context ends, it returns the best so far.
-func Shrink(ctx context.Context, m core.Machine, runs replay.Runs, invariant string, budgetFrames int64) (replay.Runs, error) {
-	s := &shrinker{
-		ctx: ctx, machine: m, idle: m.Spec().Idle(), invariant: invariant,
-		checkpoints: [][]byte{m.Snapshot(nil)}, checkpointFrames: max(16, runs.Frames()/maxCheckpoints),
-	}
+// played, on which a machine at frame 0 has a failure. One without a place stands
+// for the first violation of its invariant. The input ends at the failure, and has
+// no other on the way that the original does not have. If the context ends, Shrink
+// returns the best so far.
+func Shrink(ctx context.Context, m core.Machine, runs replay.Runs, failure core.Violation, budgetFrames int64) (shrunk replay.Runs, outOfBudget bool, err error) {
+	spacing := checkpoint.Spacing{Frames: max(minCheckpointFrames, runs.Frames()/maxCheckpoints), LimitBytes: checkpointLimitBytes}
+	s := &shrinker{ctx: ctx, machine: m, idle: m.Spec().Idle(), failure: failure, trail: checkpoint.NewTrail(m, spacing)}
 	if !s.fails(runs, 0) {
-		return nil, fmt.Errorf("the input does not break %s on %s", invariant, m.Setup())
+		return nil, false, cmp.Or(s.err, fmt.Errorf("the input does not break %s on %s", failure.Name, m.Setup()))
 	}
 	s.leftFrames = budgetFrames
-	for before := replay.Runs(nil); !slices.Equal(before, s.best) && !s.spent(); {
+	s.dropStart()
+	for before := replay.Runs(nil); !slices.Equal(before, s.best) && !s.mustStop(); {
 		before = s.best
 		s.simplify()
 	}
-	return s.best, s.err
+	return s.best, s.leftFrames <= 0, s.err
 }
 
 type shrinker struct {
 	ctx        context.Context
 	machine    core.Machine
 	idle       core.Input
-	invariant  string
+	failure    core.Violation
 	leftFrames int64
 	err        error
 
-	best replay.Runs
-	// excused holds the other violations of the original input.
-	excused []core.Violation
-	// checkpoints holds a snapshot before every checkpointFrames-th frame of best.
-	checkpoints      [][]byte
-	checkpointFrames int
+	best  replay.Runs
+	trail *checkpoint.Trail // along best
+	// tolerated holds the other failures of the original input.
+	tolerated []core.Violation
 }
 
-func (s *shrinker) spent() bool { return s.leftFrames <= 0 || s.err != nil || s.ctx.Err() != nil }
+func (s *shrinker) mustStop() bool { return s.leftFrames <= 0 || s.err != nil || s.ctx.Err() != nil }
 
 // try puts other runs in the place of best[from:to], and keeps the result if it
 // is simpler and still fails.
 func (s *shrinker) try(from, to int, with ...replay.Run) bool {
-	if s.spent() || to > len(s.best) {
+	if to > len(s.best) {
+		return false
+	}
+	return s.tryInput(slices.Concat(s.best[:from], with, s.best[to:]), s.best[:from].Frames())
+}
+
+// tryInput is like try for a whole input, whose first frames are best's.
+func (s *shrinker) tryInput(runs replay.Runs, sameFrames int) bool {
+	if s.mustStop() {
 		return false
 	}
 	var candidate replay.Runs
-	for _, run := range slices.Concat(s.best[:from], with, s.best[to:]) {
+	for _, run := range runs {
 		candidate = candidate.Append(run.Frames, run.Input)
 	}
 	if slices.Compare(s.cost(candidate), s.cost(s.best)) >= 0 {
@@ -69,7 +81,7 @@ func (s *shrinker) try(from, to int, with ...replay.Run) bool {
 	last := s.best[len(s.best)-1].Input
 	last.PowerCycle = false
 	candidate = candidate.Append(min(s.best.Frames()-1-candidate.Frames(), candidate.Frames()/4+16), last)
-	return s.fails(candidate, s.best[:from].Frames())
+	return s.fails(candidate, sameFrames)
 }
 
 // cost orders inputs: by length, then by changes, then by what is held.
@@ -91,41 +103,52 @@ func (s *shrinker) cost(runs replay.Runs) []int {
 
 // fails plays a candidate whose first frames are best's, and makes it the best if it fails.
 func (s *shrinker) fails(candidate replay.Runs, sameFrames int) bool {
-	kept := min(sameFrames/s.checkpointFrames+1, len(s.checkpoints))
-	checkpoints, start := slices.Clip(s.checkpoints[:kept]), (kept-1)*s.checkpointFrames
-	if s.err = s.machine.Restore(checkpoints[kept-1]); s.err != nil {
+	trail := s.trail.Branch(sameFrames)
+	frame, err := trail.Restore(s.machine, sameFrames)
+	if err != nil {
+		s.err = err
 		return false
 	}
-	end := 0
-	for i, run := range candidate {
-		end += run.Frames
-		for n := max(start, end-run.Frames); n < end; n++ {
-			if n == len(checkpoints)*s.checkpointFrames {
-				checkpoints = append(checkpoints, s.machine.Snapshot(nil))
-			}
-			s.leftFrames--
-			failed, strayed := s.judge(s.machine.Step(run.Input).Violations)
-			if failed {
-				s.best, s.checkpoints = slices.Clone(candidate[:i]).Append(run.Frames-(end-n-1), run.Input), checkpoints
-			}
-			if failed || strayed {
-				return failed
-			}
+	for in := range between(candidate, frame, candidate.Frames()).Inputs() {
+		s.leftFrames--
+		failed, failedOtherwise := s.judge(trail.Step(s.machine, frame, in).Violations)
+		frame++
+		if failed {
+			s.best = between(candidate, 0, frame)
+			s.trail = trail.Branch(frame - 1)
+		}
+		if failed || failedOtherwise {
+			return failed
 		}
 	}
 	return false
 }
 
-// judge says whether a frame has the failure sought, or else has another.
-func (s *shrinker) judge(violations []core.Violation) (failed, strayed bool) {
+// judge says whether a frame has the failure sought, or else one that is not tolerated.
+func (s *shrinker) judge(violations []core.Violation) (failed, failedOtherwise bool) {
 	if s.best == nil {
-		s.excused = replay.AppendNew(s.excused, violations)
+		s.learnFromOriginal(violations)
 	}
-	for _, v := range violations {
-		if v.Name == s.invariant {
-			return true, false
-		}
-		strayed = strayed || !slices.ContainsFunc(s.excused, func(e core.Violation) bool { return e.Name == v.Name })
+	if distinct.Contains(violations, s.failure) {
+		return true, false
 	}
-	return false, strayed
+	return false, slices.ContainsFunc(violations, func(v core.Violation) bool { return !distinct.Contains(s.tolerated, v) })
+}
+
+func (s *shrinker) learnFromOriginal(violations []core.Violation) {
+	s.tolerated = distinct.Append(s.tolerated, violations)
+	if i := slices.IndexFunc(violations, func(v core.Violation) bool { return v.Name == s.failure.Name }); i >= 0 {
+		s.failure.Place = cmp.Or(s.failure.Place, violations[i].Place)
+	}
+}
+
+// between returns the input from one frame up to another.
+func between(runs replay.Runs, from, to int) (part replay.Runs) {
+	start := 0
+	for _, run := range runs {
+		end := start + run.Frames
+		part = part.Append(min(end, to)-max(start, from), run.Input)
+		start = end
+	}
+	return part
 }

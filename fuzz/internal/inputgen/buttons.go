@@ -1,16 +1,16 @@
-package improvise
+package inputgen
 
 import (
 	"github.com/vblank/vblank/core"
 )
 
-func buttonHand(r stylist, count int) hand {
+func buttonDriver(r stretch, count int) driver {
 	if count == 0 {
-		return keepStill
+		return leaveAlone
 	}
 	switch style := r.IntN(16); {
 	case style == 0:
-		return keepStill
+		return leaveAlone
 	case style == 1:
 		return func(in *core.Input) { in.Buttons = 0 }
 	case style < 9:
@@ -19,9 +19,9 @@ func buttonHand(r stylist, count int) hand {
 	return mash(r, swarm(r, count))
 }
 
-// swarm picks the buttons of one stretch. Leaving some out keeps pause and its
+// swarm picks the buttons of one stretch, as swarm testing does. Leaving some out keeps pause and its
 // like from undoing what the others achieve.
-func swarm(r stylist, count int) []core.Buttons {
+func swarm(r stretch, count int) []core.Buttons {
 	var buttons []core.Buttons
 	for _, i := range r.Perm(count)[:Scale(r.Rand, count)] {
 		buttons = append(buttons, 1<<i)
@@ -30,8 +30,8 @@ func swarm(r stylist, count int) []core.Buttons {
 }
 
 // tap presses one button at a time, as menus and codes want.
-func tap(r stylist, buttons []core.Buttons) hand {
-	return nowAndThen(r, func(in *core.Input) {
+func tap(r stretch, buttons []core.Buttons) driver {
+	return atIntervals(r, func(in *core.Input) {
 		if in.Buttons == 0 {
 			in.Buttons = buttons[r.IntN(len(buttons))]
 		} else {
@@ -41,16 +41,16 @@ func tap(r stylist, buttons []core.Buttons) hand {
 }
 
 // mash gives each button its own rhythm, so that one is held while another fires.
-func mash(r stylist, buttons []core.Buttons) hand {
+func mash(r stretch, buttons []core.Buttons) driver {
 	var used core.Buttons
-	var fingers []hand
+	var toggles []driver
 	for _, button := range buttons {
 		used |= button
-		fingers = append(fingers, nowAndThen(r, func(in *core.Input) { in.Buttons ^= button }))
+		toggles = append(toggles, atIntervals(r, func(in *core.Input) { in.Buttons ^= button }))
 	}
 	return func(in *core.Input) {
 		in.Buttons &= used
-		for _, move := range fingers {
+		for _, move := range toggles {
 			move(in)
 		}
 	}

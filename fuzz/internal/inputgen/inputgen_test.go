@@ -1,4 +1,4 @@
-package improvise
+package inputgen
 
 import (
 	"math/rand/v2"
@@ -16,7 +16,7 @@ func TestPlayUsesOnlyTheTargetsControls(t *testing.T) {
 	last := spec.Idle()
 	samples := map[uint16]bool{}
 	for frames := 1; frames < 500; frames++ {
-		runs := Player{Spec: spec}.Play(r, last, frames)
+		runs := Generator{Spec: spec}.Generate(r, last, frames)
 		require.Equal(t, frames, runs.Frames())
 		for _, run := range runs {
 			last = run.Input
