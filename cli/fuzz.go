@@ -1,16 +1,21 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"runtime/debug"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/vblank/vblank/cli/internal/console"
+	"github.com/vblank/vblank/cli/internal/fuzzreport"
+	"github.com/vblank/vblank/cli/internal/summary"
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/corpus"
 	"github.com/vblank/vblank/fuzz"
@@ -46,7 +51,8 @@ func newFuzzCommand(a *app) *cobra.Command {
 
 Findings are shrunk and written to DIR/findings, and the most promising play to
 DIR/corpus. A later run with the same DIR goes on from there. Ctrl-C stops and
-saves. The exit code is 1 for a finding that is not marked as a known failure.
+saves. The exit code is 1 for a finding that is not marked as a known failure,
+and for a run in which something was never checked.
 
 The same seed, frames and corpus give the same findings with any number of workers.`,
 		Example: `  vblank fuzz breakout:random-levels --out out --frames 2000000
@@ -66,7 +72,8 @@ The same seed, frames and corpus give the same findings with any number of worke
 	c.addAgainstFlags(cmd, &c.againstFlags)
 	addSummaryFlags(cmd, &c.summaryFlags)
 	addReportFlag(cmd, &c.report)
-	set, options := cmd.Flags(), &c.search
+	set := cmd.Flags()
+	options := &c.search
 	set.StringVarP(&options.Out, "out", "o", defaultOutDir, "keep findings and seeds in `DIR`")
 	set.Int64Var(&options.Frames, "frames", 0, "stop after exploring `N` frames")
 	set.DurationVar(&options.Time, "time", 0, "stop after this `DURATION` (default 1m, unless --frames is given)")
@@ -102,34 +109,72 @@ func (c *fuzzCommand) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	report, err := c.newReport(options)
+	shards, err := c.shardsOfJob(options)
 	if err != nil {
 		return err
 	}
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(options.MemoryBytes))
 	ctx, stop := console.UntilInterrupted(ctx)
 	defer stop()
-	options.Progress = report.update
+	reporter := fuzzreport.Start(c.Console, options, c.reproduce)
+	reporter.Shards = shards
+	options.Progress = reporter.Update
 	result, err := fuzz.Run(ctx, options)
-	report.bar.Clear()
+	reporter.Stop()
 	if err != nil {
 		return err
 	}
-	return report.conclude(result, ctx.Err() != nil)
+	page, err := reporter.Conclude(result, ctx.Err() != nil)
+	if err != nil {
+		return err
+	}
+	page.Title = c.CommandLine("fuzz", c.namedTarget())
+	if err := errors.Join(c.write(&reporter.Summary), c.writeReport(c.report, page)); err != nil {
+		return err
+	}
+	return c.Finish(reporter.Outcome, console.FoundIf(reporter.Failed > 0))
+}
+
+func (c *fuzzCommand) namedTarget() string { return cmp.Or(c.Target, c.project.TargetPath()) }
+
+// shardsOfJob returns nil unless the run is a shard.
+func (c *fuzzCommand) shardsOfJob(options fuzz.Options) (*summary.Shards, error) {
+	if !c.shard.given() {
+		return nil, nil
+	}
+	job := []string{fmt.Sprintf("seed %d for %d frames or %v", c.seed, options.Frames, options.Time)}
+	return c.shardsOf(c.shard, c.Target, strings.Join(append(job, c.againstArgs()...), " "))
+}
+
+// reproduce returns the command that shows a finding again.
+func (c *fuzzCommand) reproduce(f fuzz.Finding) string {
+	if c.against == "" && !f.Known {
+		return c.CommandLine("replay", console.Operand(f.Path)) // it carries its target
+	}
+	command := "replay"
+	if c.against != "" {
+		command = "compare"
+	}
+	target := c.targetFlags
+	target.Target = c.namedTarget()
+	return c.CommandLine(slices.Concat([]string{command, console.Operand(f.Path)}, target.args(), c.againstArgs())...)
 }
 
 func (c *fuzzCommand) fuzzOptions() (options fuzz.Options, err error) {
 	options = c.search
-	if options.Setup, err = c.setupOf(c.Choice); err != nil {
+	options.Setup, err = c.setupOf(c.Choice)
+	if err != nil {
 		return options, err
 	}
-	if options.Setup, err = c.withStart(options.Setup); err != nil {
+	options.Setup, err = c.withStart(options.Setup)
+	if err != nil {
 		return options, err
 	}
 	if c.shard.given() {
 		options.Setup.Seed = options.Setup.Seed*uint64(c.shard.Count) + uint64(c.shard.Index-1)
 	}
-	if options.Corpus, err = c.startingCorpus(c.corpus, options.Setup); err != nil {
+	options.Corpus, err = c.startingCorpus(c.corpus, options.Setup)
+	if err != nil {
 		return options, err
 	}
 	options.ShrinkFrames = shrinkFrames(options.ShrinkFrames, c.isEmulated(options.Setup))

@@ -69,7 +69,8 @@ func (c *minimizeCommand) run(roots []string) error {
 
 // setAside never replaces a file that was set aside before.
 func setAside(path string) error {
-	dir, name := filepath.Join(filepath.Dir(path), asideDir), filepath.Base(path)
+	dir := filepath.Join(filepath.Dir(path), asideDir)
+	name := filepath.Base(path)
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}

@@ -79,15 +79,16 @@ func (c *shrinkCommand) run(ctx context.Context, path string) error {
 		return err
 	}
 	powerOn := m.Snapshot(nil)
-	invariant, err := firstFailure(m, long, c.invariant)
-	if err = cmp.Or(err, m.Restore(powerOn)); err != nil {
+	failure, err := firstFailure(m, long, c.invariant)
+	if err := cmp.Or(err, m.Restore(powerOn)); err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 
 	ctx, stop := console.UntilInterrupted(ctx)
 	defer stop()
 	bar := c.StartProgress("shrinking", -1)
-	short, err := fuzz.Shrink(ctx, m, long, invariant, shrinkFrames(c.budgetFrames, c.isEmulated(m.Setup())))
+	budgetFrames := shrinkFrames(c.budgetFrames, c.isEmulated(m.Setup()))
+	short, outOfBudget, err := fuzz.ShrinkFailure(ctx, m, long, failure, budgetFrames)
 	bar.Clear()
 	if err != nil {
 		return err
@@ -103,7 +104,12 @@ func (c *shrinkCommand) run(ctx context.Context, path string) error {
 	for _, v := range violations {
 		c.Say("%s", v)
 	}
-	return c.Finish(map[string]any{"frames": short.Frames(), "original_frames": long.Frames(), "recording": c.out, "violations": violations}, console.OK)
+	if outOfBudget {
+		c.Say("stopped at the budget of %d frames played; a larger --shrink-frames may make it simpler", budgetFrames)
+	}
+	return c.Finish(map[string]any{
+		"frames": short.Frames(), "original_frames": long.Frames(), "recording": c.out, "violations": violations, "out_of_budget": outOfBudget,
+	}, console.OK)
 }
 
 // load returns a recording's machine and its input.
@@ -113,23 +119,24 @@ func load(path string, open core.Opener) (m core.Machine, runs replay.Runs, err 
 		return nil, nil, err
 	}
 	defer func() { err = errors.Join(err, r.Close()) }()
-	if m, err = open(r.Setup); err != nil {
+	m, err = open(r.Setup)
+	if err != nil {
 		return nil, nil, fmt.Errorf("%s: %w", path, err)
 	}
 	runs, err = r.Runs(m.Spec())
 	return m, runs, err
 }
 
-// firstFailure returns the first invariant that an input breaks, or the wanted one if it breaks that.
-func firstFailure(m core.Machine, runs replay.Runs, wanted string) (string, error) {
+// firstFailure returns an input's first violation, of the wanted invariant if one is named.
+func firstFailure(m core.Machine, runs replay.Runs, wanted string) (core.Violation, error) {
 	if wanted != "" && !m.Spec().Checks(wanted) {
-		return "", fmt.Errorf("%s has no invariant %q", m.Setup(), wanted)
+		return core.Violation{}, fmt.Errorf("%s has no invariant %q", m.Setup(), wanted)
 	}
 	for in := range runs.Inputs() {
 		violations := m.Step(in).Violations
 		if i := slices.IndexFunc(violations, func(v core.Violation) bool { return wanted == "" || v.Name == wanted }); i >= 0 {
-			return violations[i].Name, nil
+			return violations[i], nil
 		}
 	}
-	return "", fmt.Errorf("there is no failure to shrink: on %s, %s holds", m.Setup(), cmp.Or(wanted, "every invariant"))
+	return core.Violation{}, fmt.Errorf("there is no failure to shrink: on %s, %s holds", m.Setup(), cmp.Or(wanted, "every invariant"))
 }

@@ -86,6 +86,9 @@ func (c *campaign) read(path string) (play explore.Play, knownFailures []string,
 	play.Setup.Seed = r.Setup.Seed
 	play.Setup.EEPROM = r.Setup.EEPROM
 	play.Setup.FlashSave = r.Setup.FlashSave
+	if r.Setup.Board == play.Setup.Board && r.Setup.Revision != c.search.Spec.Revision {
+		play.Setup.Revision = r.Setup.Revision // its input may rely on that
+	}
 	play.Runs, err = r.Runs(c.search.Spec)
 	if err := errors.Join(err, r.Close()); err != nil {
 		return play, nil, err

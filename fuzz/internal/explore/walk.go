@@ -1,24 +1,13 @@
 package explore
 
 import (
-	"os"
-	"strconv"
-
 	"github.com/vblank/vblank/fuzz/internal/inputgen"
 )
 
-func knob(name string, def int) int {
-	if v, err := strconv.Atoi(os.Getenv(name)); err == nil {
-		return v
-	}
-	return def
-}
-
-var (
+const (
 	walkRolloutFrames = 512
 	// walkPatienceFrames is how long a walk goes on without reaching a new branch.
-	walkPatienceFrames = knob("PATIENCE", 4096)
-	walkShare          = knob("SHARE", -1)
+	walkPatienceFrames = 4096
 )
 
 // A walk is one long game of random play. Firmware's memory and picture give new
@@ -38,9 +27,6 @@ func (s *Search) planWalks(roundFrames int) []*rollout {
 	walking := s.walkArm.yield()
 	share := walking * 256 / max(walking+s.archiveArm.yield(), 1)
 	left := roundFrames * int(min(max(share, 64), 192)) / 256
-	if walkShare >= 0 {
-		left = roundFrames * walkShare / 100
-	}
 	var rollouts []*rollout
 	for i := 0; left > 0; i++ {
 		if i == len(s.walks) {
