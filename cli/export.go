@@ -1,35 +1,22 @@
 package cli
 
 import (
+	"context"
 	"errors"
-	"fmt"
-	"image"
-	"image/png"
 	"os"
-	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/vblank/vblank/cli/internal/console"
-	"github.com/vblank/vblank/core"
+	"github.com/vblank/vblank/cli/internal/export"
 	"github.com/vblank/vblank/internal/atomicfile"
-	"github.com/vblank/vblank/internal/render"
 	"github.com/vblank/vblank/replay"
-)
-
-const (
-	lastFrame      = -1
-	maxScale       = 16
-	maxSheetFrames = 400
 )
 
 type exportCommand struct {
 	*app
 	targetFlags
-	out             string
-	frame, from, to int
-	sheet, scale    int
+	request export.Request
 }
 
 func newExportCommand(a *app) *cobra.Command {
@@ -41,27 +28,28 @@ func newExportCommand(a *app) *cobra.Command {
 
 The extension of OUT chooses the format:
   .png, .pbm  one frame, 1:1 with a lit pixel white; or a .png contact sheet
-  .gif        an animation in real time
+  .gif        an animation in real time, with grey blended
   .wav        the sound
   .txt, .csv  the input, which "record --script" reads back
 
 Pictures and sound are the recorded ones. With --target, or if the file holds
-none, they come from a replay.`,
+none, they come from a replay. So does the sound of firmware, which is what its
+speaker would give.`,
 		Example: `  vblank export bug.vbr -o frame.png --frame 812
   vblank export bug.vbr -o sheet.png --sheet 16
   vblank export bug.vbr -o bug.gif --from 600 --to 900 --scale 3
   vblank export bug.vbr -o bug.txt`,
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: completeRecordings,
-		RunE:              func(_ *cobra.Command, args []string) error { return c.run(args[0]) },
+		RunE:              func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args[0]) },
 	}
 	c.addTargetFlags(cmd, &c.targetFlags)
-	cmd.Flags().StringVarP(&c.out, "out", "o", "", "write to `FILE`")
-	cmd.Flags().IntVar(&c.frame, "frame", lastFrame, "export frame `N`, counted from 0; -1 is the last")
-	cmd.Flags().IntVar(&c.from, "from", 0, "start an animation, sound or sheet at frame `N`")
-	cmd.Flags().IntVar(&c.to, "to", lastFrame, "end it with frame `N`; -1 is the last")
-	cmd.Flags().IntVar(&c.sheet, "sheet", 0, "make a contact sheet of `N` evenly spread frames")
-	cmd.Flags().IntVar(&c.scale, "scale", 1, "draw each pixel of a PNG or GIF `N` wide")
+	cmd.Flags().StringVarP(&c.request.Out, "out", "o", "", "write to `FILE`")
+	cmd.Flags().IntVar(&c.request.Frame, "frame", export.LastFrame, "export frame `N`, counted from 0; -1 is the last")
+	cmd.Flags().IntVar(&c.request.From, "from", 0, "start an animation, sound or sheet at frame `N`")
+	cmd.Flags().IntVar(&c.request.To, "to", export.LastFrame, "end it with frame `N`; -1 is the last")
+	cmd.Flags().IntVar(&c.request.Sheet, "sheet", 0, "make a contact sheet of `N` evenly spread frames")
+	cmd.Flags().IntVar(&c.request.Scale, "scale", 1, "draw each pixel of a PNG or GIF `N` wide")
 	for _, other := range []string{"from", "to", "sheet"} {
 		cmd.MarkFlagsMutuallyExclusive("frame", other)
 	}
@@ -69,108 +57,24 @@ none, they come from a replay.`,
 	return cmd
 }
 
-func (c *exportCommand) run(path string) error {
-	if c.scale < 1 || c.scale > maxScale || c.sheet < 0 || c.sheet > maxSheetFrames {
-		return fmt.Errorf("--scale goes from 1 to %d, and --sheet up to %d", maxScale, maxSheetFrames)
-	}
-	if err := refuseToOverwrite(c.out, path); err != nil {
+func (c *exportCommand) run(ctx context.Context, path string) error {
+	if err := refuseToOverwrite(c.request.Out, path); err != nil {
 		return err
 	}
 	r, err := replay.Open(path)
 	if err != nil {
 		return err
 	}
-	write, err := c.exporter(r)
-	if err == nil {
-		err = atomicfile.Write(c.out, write)
-	}
-	if err := errors.Join(err, r.Close()); err != nil {
+	ctx, stop := console.UntilInterrupted(ctx)
+	defer stop()
+	c.request.Replay = c.Target != ""
+	c.request.Open = c.project.Opener(c.Choice)
+	c.request.Warn = c.Warn
+	if err := errors.Join(c.request.Write(ctx, r), r.Close()); err != nil {
 		return err
 	}
-	c.Say("wrote %s", c.out)
-	return c.Finish(map[string]string{"file": c.out}, console.OK)
-}
-
-func (c *exportCommand) exporter(r *replay.Recording) (func(*os.File) error, error) {
-	format := strings.ToLower(filepath.Ext(c.out))
-	if c.sheet > 0 && format != ".png" {
-		return nil, errors.New("a contact sheet is a .png file")
-	}
-	if c.scale != 1 && format != ".png" && format != ".gif" {
-		return nil, errors.New("--scale is for a .png or a .gif file")
-	}
-	switch format {
-	case ".txt":
-		return func(f *os.File) error { return r.WriteScript(f) }, c.refuseRange()
-	case ".csv":
-		return func(f *os.File) error { return r.WriteCSV(f) }, c.refuseRange()
-	case ".png", ".pbm", ".gif", ".wav":
-		clip, err := c.clipOf(r)
-		return func(f *os.File) error { return c.writeClip(f, clip, format) }, err
-	}
-	return nil, fmt.Errorf("cannot export to %s; choose the extension .png, .pbm, .gif, .wav, .txt or .csv", c.out)
-}
-
-func (c *exportCommand) refuseRange() error {
-	if c.frame != lastFrame || c.from != 0 || c.to != lastFrame {
-		return errors.New("a script or CSV holds the whole input, so it takes no --frame, --from or --to")
-	}
-	return nil
-}
-
-func (c *exportCommand) clipOf(r *replay.Recording) (replay.Clip, error) {
-	clip := replay.Clip{Source: r.Golden(), First: c.from, Last: c.to}
-	if c.frame != lastFrame {
-		clip.First, clip.Last = c.frame, c.frame
-	} else if c.to == lastFrame {
-		clip.Last = r.Frames() - 1
-	}
-	if clip.First < 0 || clip.First > clip.Last || clip.Last >= r.Frames() {
-		return clip, fmt.Errorf("%s has the frames 0 to %d; choose frames among those, in order", r.Name(), r.Frames()-1)
-	}
-	if c.Target == "" && clip.Last < r.Golden().Frames() {
-		return clip, nil
-	}
-	m, err := c.project.Opener(c.Choice)(r.Setup)
-	if err != nil {
-		return clip, fmt.Errorf("%s: %w", r.Name(), err)
-	}
-	clip.Source = replay.NewPlayer(r, m)
-	return clip, nil
-}
-
-func (c *exportCommand) writeClip(file *os.File, clip replay.Clip, format string) error {
-	switch {
-	case format == ".gif":
-		return clip.WriteGIF(file, c.scale)
-	case format == ".wav":
-		return clip.WriteWAV(file)
-	case c.sheet > 0:
-		sheet, err := clip.Sheet(c.sheet, c.scale)
-		if err != nil {
-			return err
-		}
-		return png.Encode(file, sheet)
-	}
-	picture, err := lastPicture(clip)
-	if err != nil {
-		return err
-	}
-	if format == ".pbm" {
-		return replay.WritePBM(file, picture)
-	}
-	return png.Encode(file, render.Enlarge(picture, image.Rect(0, 0, picture.Width, picture.Height), c.scale))
-}
-
-func lastPicture(clip replay.Clip) (core.Picture, error) {
-	frame, err := clip.Source.Frame(clip.Last)
-	if err != nil {
-		return core.Picture{}, err
-	}
-	if len(frame.Picture.Bits) == 0 {
-		return core.Picture{}, fmt.Errorf("frame %d has no picture, as video was off; choose another with --frame", clip.Last)
-	}
-	return frame.Picture, nil
+	c.Say("wrote %s", c.request.Out)
+	return c.Finish(map[string]string{"file": c.request.Out}, console.OK)
 }
 
 // saveCopy writes an open recording to another file.

@@ -15,9 +15,9 @@ const (
 	amplitude     = 6000
 )
 
-// WriteWAV writes the clip's sound as 16-bit mono at 44.1 kHz. From a [Player]
-// whose machine is a [core.Speaker] it is the speaker's wave, and otherwise
-// square waves at the frames' pitches.
+// WriteWAV writes the clip's sound as 16-bit mono at 44.1 kHz. If the source is a
+// [core.Speaker], or a [Player] of one, that is the speaker's wave. Otherwise it
+// is square waves at the frames' pitches.
 func (c Clip) WriteWAV(w io.WriteSeeker) error {
 	const bitDepth, channels, formatPCM = 16, 1, 1
 	encoder := wav.NewEncoder(w, sampleRateHz, bitDepth, channels, formatPCM)
@@ -47,11 +47,11 @@ func (c Clip) WriteWAV(w io.WriteSeeker) error {
 }
 
 func (c Clip) speaker() core.Speaker {
-	player, ok := c.Source.(*Player)
-	if !ok {
-		return nil
+	var source any = c.Source
+	if player, ok := source.(*Player); ok {
+		source = player.machine
 	}
-	speaker, _ := player.machine.(core.Speaker)
+	speaker, _ := source.(core.Speaker)
 	return speaker
 }
 
