@@ -2,8 +2,9 @@ include flags.mk
 
 LINK = avr-gcc $(CFLAGS) -o $@ $(filter %.c,$^)
 HEADERS = $(wildcard *.h)
+PATTERNS = arduboy-fx.elf arduboy-sh1106.elf uno-oled.elf gamebuino.elf
 
-all: $(addprefix $(OUT)/,hackvision.elf hackvision.hex cornell32.elf cornell644.elf cornell1284.elf arduboy.elf arduboy.hex faults.elf faults.hex)
+all: $(addprefix $(OUT)/,hackvision.elf hackvision.hex cornell32.elf cornell644.elf cornell1284.elf arduboy.elf arduboy.hex faults.elf faults.hex $(PATTERNS))
 
 $(OUT)/hackvision.elf: card.c hackvision.c $(HEADERS)
 	$(LINK) -mmcu=atmega328p
@@ -22,6 +23,12 @@ $(OUT)/arduboy.elf: card.c arduboy.c $(HEADERS)
 
 $(OUT)/faults.elf: faults.c cornell.c $(HEADERS)
 	$(LINK) -mmcu=atmega32
+
+$(OUT)/arduboy-%.elf: pattern.c arduboy-%.c $(HEADERS)
+	$(LINK) -mmcu=atmega32u4
+
+$(OUT)/uno-oled.elf $(OUT)/gamebuino.elf: $(OUT)/%.elf: pattern.c %.c $(HEADERS)
+	$(LINK) -mmcu=atmega328p
 
 %.hex: %.elf
 	avr-objcopy -O ihex -R .eeprom $< $@

@@ -12,6 +12,9 @@ import (
 // the program renders it piece by piece.
 const pauseCycles = 2 * millisecondCycles
 
+// fewestPages is how many bands of eight rows the smallest panel has.
+const fewestPages = lcdBanks
+
 // A framer finds where pictures end in the data that goes to a display.
 type framer interface {
 	powerOn()
@@ -84,9 +87,9 @@ func (f *pictureFramer) beginRun(cells run, paused bool) boundary {
 }
 
 func (f *pictureFramer) boundaryBefore(cells run, paused bool) boundary {
-	// A program that sends its pages last to first also comes to the origin.
-	leavesOrigin := cells.cell == 0 && f.covered+cells.length != f.cellCount
 	rewrites := f.written[cells.cell/64]>>(cells.cell%64)&1 != 0
+	// A program that sends its pages last to first comes to the origin with one to go.
+	leavesOrigin := cells.cell == 0 && (rewrites || f.covered < f.cellCount-f.cellCount/fewestPages)
 	// Without a pause, a little rewriting is more likely a sprite erased and redrawn.
 	repeatsSweep := cells.cell == f.path.firstCell && f.covered > f.cellCount/4
 	startsOver := repeatsSweep || paused && (rewrites || leavesOrigin)
