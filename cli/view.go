@@ -12,8 +12,8 @@ import (
 
 	"github.com/vblank/vblank/cli/internal/console"
 	"github.com/vblank/vblank/cli/internal/viewer"
+	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/internal/plaintext"
-	"github.com/vblank/vblank/replay"
 )
 
 type viewCommand struct {
@@ -87,27 +87,30 @@ func (c *viewCommand) prepareReview(roots []string) (review viewer.Review, err e
 	case c.frame != nil && !isOneFile:
 		return review, errors.New("--frame is for a single recording; name its file")
 	}
-	review = viewer.Review{
-		Paths: paths, Frame: c.frame, Rules: c.project.Rules(),
-		BuildFiles: []string{cmp.Or(c.Target, c.project.TargetPath()), cmp.Or(c.FlashData, c.project.Resolve(c.project.FlashData))},
-	}
 	// A folder is played as verify plays it, and a file as replay does.
 	c.PreferProject = !isOneFile
-	if isOneFile && c.Target == "" && c.project.Target != "" && c.carriesAnotherBuild(paths[0]) {
-		review.Caveat = "This plays the firmware that the recording carries. verify plays it on the project's target, which is another build; to see that, add " +
-			plaintext.Command("--target", c.project.TargetPath()) + "."
-	}
-	return review, nil
+	return viewer.Review{
+		Paths: paths, Frame: c.frame, Rules: c.project.Rules(), CaveatOf: c.caveatOf,
+		BuildFiles: []string{cmp.Or(c.Target, c.project.TargetPath()), cmp.Or(c.FlashData, c.project.Resolve(c.project.FlashData))},
+	}, nil
 }
 
-// carriesAnotherBuild reports whether a recording holds firmware that is not the project's target.
-func (c *viewCommand) carriesAnotherBuild(path string) bool {
-	r, err := replay.Recover(path)
-	if err != nil || r.Close() != nil || len(r.Setup.Image) == 0 {
-		return false // viewing reports a bad file
+// caveatOf warns of a recording that plays on its own image, where the user may expect another build.
+func (c *viewCommand) caveatOf(recorded core.Setup) string {
+	const ownImage = "This plays the firmware that the recording carries"
+	hasProject := c.project.Target != ""
+	switch {
+	case len(recorded.Image) == 0 || c.Target != "":
+	case c.PreferProject && !hasProject:
+		return ownImage + ", which says nothing about your build; give that with --target, or start in its project."
+	case !c.PreferProject && hasProject:
+		current, err := c.project.SetupFor(recorded, c.Choice)
+		if err != nil || !bytes.Equal(current.Image, recorded.Image) {
+			return ownImage + ". verify plays it on the project's target, which is another build; to see that, add " +
+				plaintext.Command("--target", c.project.TargetPath()) + "."
+		}
 	}
-	current, err := c.project.SetupFor(r.Setup, c.Choice)
-	return err != nil || !bytes.Equal(current.Image, r.Setup.Image)
+	return ""
 }
 
 func (c *viewCommand) sayOutcome(outcome viewer.Outcome) {

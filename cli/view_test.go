@@ -31,18 +31,22 @@ func TestACorpusThatCannotBePlayedIsExit2(t *testing.T) {
 	assert.Equal(t, 2, code)
 }
 
-func TestAFileOnItsOwnImageSaysThatVerifyTakesAnother(t *testing.T) {
+func TestPassingOnItsOwnImageComesWithACaveat(t *testing.T) {
 	examples, err := filepath.Abs("../examples")
 	require.NoError(t, err)
 	asNewUser(t)
 	record := []string{"record", examples + "/logger/logger.elf", "--board", "hackvision", "--bot", "random", "--frames", "2", "-o", "old.vbr"}
 	require.Equal(t, 0, Run(dotOptions, record, io.Discard, io.Discard))
 
+	assertCaveat := func(root, want string) {
+		runWithPage(t, func(page pageSocket) { assert.Contains(t, page.until(`"status":"passed"`), want) }, "view", root)
+	}
+	assertCaveat(".", "says nothing about your build")
 	for target, want := range map[string]string{
 		"/logger/logger.elf":        `"caveat":""`,
 		"/testcards/hackvision.elf": "verify plays it on the project's target, which is another build",
 	} {
 		require.NoError(t, os.WriteFile("vblank.toml", []byte("target = '"+examples+target+"'"), 0o666))
-		runWithPage(t, func(page pageSocket) { assert.Contains(t, page.until(`"caveat"`), want) }, "view", "old.vbr")
+		assertCaveat("old.vbr", want)
 	}
 }

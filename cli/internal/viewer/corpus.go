@@ -56,7 +56,7 @@ func (v *viewer) recheck(entries ...*entry) {
 		e.stamp = stampOf(e.Path)
 		e.verdict = verdict{Status: checking}
 	}
-	v.send(message{Corpus: &listing{v.corpus, v.Caveat}})
+	v.send(message{Corpus: v.corpus})
 	var waiting []entry
 	for _, e := range v.corpus {
 		if e.Status != checking {
@@ -94,6 +94,7 @@ func (v *viewer) verify(ctx context.Context, path string, open core.Opener) verd
 	result := v.Rules.Compare(ctx, r, open)
 	result.Err = errors.Join(result.Err, r.Close())
 	found := verdictOf(result)
+	found.Caveat = v.CaveatOf(r.Setup)
 	if r.Loss != nil && result.Err == nil {
 		found.Status = cutShort
 		found.Acceptable = false
@@ -195,10 +196,22 @@ func (v *viewer) openEntry(e *entry) error {
 	}
 	err = v.closeSession()
 	v.session = newSession(t, r.Name(), v.send)
+	v.session.bindings = v.bindingsOnShow(t)
 	v.session.source = r
 	v.session.entry = e
 	v.session.awaitsTrouble = true
 	v.session.setVerdict(e.verdict)
 	v.introduce()
 	return err
+}
+
+// bindingsOnShow returns the inputs that the project has in use and the tape touches.
+func (v *viewer) bindingsOnShow(t *tape.Tape) bindings {
+	b, err := v.Controls(t.Setup()).bind(t.Spec())
+	if err != nil { // an old image may have other wiring, and must still be shown
+		b, _ = Controls{}.bind(t.Spec()) // only a project's settings can fail
+	}
+	b.Buttons = slices.DeleteFunc(b.Buttons, func(button buttonBinding) bool { return !t.UsedButtons().Has(1 << button.Bit) })
+	b.Sensors = slices.DeleteFunc(b.Sensors, func(sensor sensorBinding) bool { return !t.Drives(sensor.Channel) })
+	return b
 }

@@ -77,6 +77,7 @@ func startView(t *testing.T, open core.Opener, paths ...string) *running {
 
 func startReview(t *testing.T, open core.Opener, review Review) *running {
 	t.Helper()
+	review.CaveatOf = func(core.Setup) string { return "" }
 	return start(t, open, func(ctx context.Context, c Config) (Outcome, error) { return View(ctx, c, review) })
 }
 
@@ -166,7 +167,7 @@ func (c *client) note(m message) {
 	case m.Opened != nil:
 		c.opened = *m.Opened
 	case m.Corpus != nil:
-		c.entries = m.Corpus.Entries
+		c.entries = m.Corpus
 	case m.Entry != nil:
 		c.entries[m.Entry.Number] = m.Entry
 	case m.Still != nil:

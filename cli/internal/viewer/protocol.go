@@ -71,7 +71,7 @@ func (v *viewer) obey(c command) error {
 
 // message is what the page is sent. Most have one part.
 type message struct {
-	Corpus   *listing    `json:"corpus,omitzero"`
+	Corpus   []*entry    `json:"corpus,omitzero"`
 	Entry    *entry      `json:"entry,omitzero"`
 	Opened   *opened     `json:"opened,omitzero"`
 	Closed   bool        `json:"closed,omitzero"`
@@ -84,11 +84,6 @@ type message struct {
 	Notice   *notice     `json:"notice,omitzero"`
 	Question *question   `json:"question,omitzero"`
 	Goodbye  *goodbye    `json:"goodbye,omitzero"`
-}
-
-type listing struct {
-	Entries []*entry `json:"entries"`
-	Caveat  string   `json:"caveat"`
 }
 
 // opened introduces a tape.

@@ -3,7 +3,6 @@ package viewer
 import (
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -20,9 +19,10 @@ const (
 // session is a tape in the hands of the user. Commands only change its fields;
 // work then plays, indexes and shows what is due.
 type session struct {
-	tape *tape.Tape
-	path string
-	send func(message)
+	tape     *tape.Tape
+	path     string
+	send     func(message)
+	bindings bindings
 
 	// These are set while a file is being viewed.
 	source  io.Closer
@@ -38,7 +38,6 @@ type session struct {
 	due           time.Time // when the next frame is
 
 	// These are for recording.
-	bindings    bindings
 	held        core.Input
 	tapped      core.Buttons // pressed since the last frame, however briefly
 	savedFrames int          // how many are in the finished file
@@ -66,15 +65,12 @@ func (s *session) introduce(showing int) {
 	s.sentStatus = status{}
 	s.sentMarks = -1
 
-	spec := s.tape.Spec()
 	o := &opened{
 		Showing: showing, Target: s.tape.Setup().String(), Path: s.path, Entry: -1, Recording: s.tape.Recording(),
 		CanDebug: s.tape.CanDebug(), Bindings: s.bindings, ADC: s.held.ADC,
 	}
 	if s.entry != nil {
 		o.Entry = s.entry.Number
-		o.Bindings, _ = Controls{}.bind(spec) // only a project's settings can fail
-		o.Bindings.Buttons = slices.DeleteFunc(o.Bindings.Buttons, func(b buttonBinding) bool { return !s.tape.UsedButtons().Has(1 << b.Bit) })
 	}
 	s.send(message{Opened: o})
 }

@@ -87,7 +87,7 @@ func (v *viewer) attach(t *tab) error {
 	v.hangUp()
 	v.tab = t
 	if len(v.corpus) > 0 {
-		v.send(message{Corpus: &listing{v.corpus, v.Caveat}})
+		v.send(message{Corpus: v.corpus})
 	}
 	if v.session != nil {
 		v.introduce()

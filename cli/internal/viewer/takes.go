@@ -38,8 +38,8 @@ func (v *viewer) freshPath(after string) string {
 }
 
 // record starts a recording with a session's frames up to the one on show.
-func (v *viewer) record(s *session, path string) (err error) {
-	s.bindings, err = v.Controls(s.tape.Setup()).bind(s.tape.Spec())
+func (v *viewer) record(s *session, path string) error {
+	bound, err := v.Controls(s.tape.Setup()).bind(s.tape.Spec())
 	if err != nil {
 		return err
 	}
@@ -47,6 +47,7 @@ func (v *viewer) record(s *session, path string) (err error) {
 		return err
 	}
 	s.path = path
+	s.bindings = bound
 	v.Say("recording to %s (after a crash, view %s)", path, s.tape.JournalPath())
 	return nil
 }

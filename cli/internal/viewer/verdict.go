@@ -18,6 +18,7 @@ type verdict struct {
 	// Lines explain the status. Remarks say how the machine is not the recorded one.
 	Lines         []string `json:"lines,omitempty"`
 	Remarks       []string `json:"remarks,omitempty"`
+	Caveat        string   `json:"caveat"`
 	KnownFailures []string `json:"knownFailures,omitempty"`
 	// Acceptable says that accepting would change the verdict, unless there is a Refusal.
 	Acceptable bool   `json:"acceptable"`
@@ -141,6 +142,9 @@ func linesOf(result *golden.Result) []string {
 	}
 	if result.ComparedFrames == 0 {
 		lines = append(lines, "it holds no golden frames, so only the invariants were checked")
+	}
+	if len(lines) == 0 {
+		lines = append(lines, "every frame matches, and every invariant holds")
 	}
 	return lines
 }

@@ -41,8 +41,8 @@ type Review struct {
 	Rules golden.Rules
 	// BuildFiles are the files that the opener reads. The verdicts follow when they change.
 	BuildFiles []string
-	// Caveat, unless empty, says why passing here may not mean passing verify.
-	Caveat string
+	// CaveatOf says why it may prove little that a recording passes, or returns "".
+	CaveatOf func(recorded core.Setup) string
 }
 
 // Outcome is what the user did.

@@ -4,7 +4,7 @@ import { button, get, make, setText } from "./dom.js";
 import { send } from "./protocol.js";
 import { state } from "./state.js";
 
-/** @import {Corpus, Entry} from "./protocol.js" */
+/** @import {Entry} from "./protocol.js" */
 
 /** @type {Record<string, string | undefined>} */
 const WORDS = { known: "known failure", "still-fails": "still fails", cut: "cut short", error: "cannot play" };
@@ -15,7 +15,6 @@ const MAX_REASONS = 5;
 let entries = [];
 /** @type {{item: HTMLButtonElement, badge: HTMLElement}[]} */
 let rows = [];
-let caveat = "";
 /** The entry that is open, or -1. */
 let current = -1;
 
@@ -29,9 +28,9 @@ function sharedLength(paths) {
   return folder.length;
 }
 
-/** @param {Corpus} corpus */
+/** @param {Entry[]} corpus */
 export function show(corpus) {
-  ({ entries, caveat } = corpus);
+  entries = corpus;
   const skip = sharedLength(entries.map((entry) => entry.path));
   rows = entries.map(({ number, path }) => {
     const badge = make("span", {});
@@ -81,10 +80,10 @@ const wordsOf = (/** @type {string} */ status) => WORDS[status] ?? status;
  * @param {HTMLElement} badge
  * @param {Entry} entry
  */
-function label(badge, { status }) {
+function label(badge, { status, caveat }) {
   const isDoubtful = status === "passed" && caveat !== "";
   badge.className = `badge ${isDoubtful ? "caveat" : status}`;
-  setText(badge, isDoubtful ? "passed on its own image" : wordsOf(status));
+  setText(badge, isDoubtful ? "own image" : wordsOf(status));
 }
 
 /**
@@ -109,7 +108,7 @@ function summarise() {
 
 /** @param {Entry} entry */
 function showVerdict(entry) {
-  const { status, acceptable, refusal, lines, remarks } = entry;
+  const { status, acceptable, refusal, caveat, lines, remarks } = entry;
   label(get("verdict-status"), entry);
   get("verdict-lines").replaceChildren(...items(caveat ? [caveat] : [], "caveat"), ...items(lines), ...items(remarks, "faint"));
   setText(get("refusal"), refusal ? `This cannot be accepted: ${refusal}.` : "");

@@ -22,10 +22,10 @@
  * @property {string[]} [lines]
  * @property {string[]} [remarks]
  * @property {string[]} [knownFailures]
+ * @property {string} caveat
  * @property {boolean} acceptable
  * @property {string} [refusal]
  */
-/** @typedef {{entries: Entry[], caveat: string}} Corpus */
 /** @typedef {{kind: "difference" | "state" | "match" | "violation" | "gone" | "unproven" | "note", frame: number, name: string, text: string}} Mark */
 /** @typedef {{name?: string, x: number, y: number, width: number, height: number}} Rectangle */
 /** @typedef {{differences: {from: number, to: number}[] | null, region: Rectangle | null, ignored: Rectangle[] | null}} Findings */
@@ -66,7 +66,7 @@
  */
 /**
  * @typedef {object} Message
- * @property {Corpus} [corpus]
+ * @property {Entry[]} [corpus]
  * @property {Entry} [entry]
  * @property {Opened} [opened]
  * @property {boolean} [closed]

@@ -92,7 +92,7 @@ const plain = (picture) => (x, y) => grey(255 * picture.lit(x, y));
 const blended = (levels, width) => (x, y) => grey(x < width ? levels.charCodeAt(y * width + x) || 0 : 0);
 
 /** @param {Output | null} output */
-const describe = (output) => (output ? `${output.width}×${output.height} · ${output.sound}` : "");
+const describe = (output) => (output?.width ? `${output.width}×${output.height} · ${output.sound}` : (output?.sound ?? ""));
 
 /**
  * @param {Output | null} output

@@ -69,18 +69,14 @@ func New(setup core.Setup, open core.Opener) (*Tape, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Tape{
+	return &Tape{
 		recorded: setup,
 		open:     open,
 		tail:     cursor{machine: tail},
 		playhead: cursor{machine: playhead},
 		trail:    checkpoint.NewTrail(tail, spacing),
 		marks:    marks{failures: map[string]failures{}},
-	}
-	for _, sensor := range t.Spec().Sensors {
-		t.driven[sensor.Channel] = true
-	}
-	return t, nil
+	}, nil
 }
 
 // Load returns the tape of a recording, not yet indexed. The recording must stay open.
@@ -117,6 +113,9 @@ func (t *Tape) Indexed() int { return len(t.measures) }
 
 // UsedButtons returns those that are held anywhere on the tape.
 func (t *Tape) UsedButtons() core.Buttons { return t.usedButtons }
+
+// Drives reports whether a channel has a sample anywhere on the tape.
+func (t *Tape) Drives(channel int) bool { return t.driven[channel] }
 
 // Saves is what a machine keeps when its power is off.
 type Saves struct{ EEPROM, Flash []byte }
