@@ -33,7 +33,7 @@ func (v *viewer) accept(e *entry, c command) error {
 	case e.Refusal != "":
 		return fmt.Errorf("%s: %s", e.Path, e.Refusal)
 	case len(e.losses) > 0 && !c.Sure:
-		v.ask(c, "Accept anyway", "Accepting weakens this recording", e.losses...)
+		v.ask(c, "Accept anyway", "Accepting changes what this recording checks", e.losses...)
 		return nil
 	}
 	open := v.session.tape.Opener()

@@ -12,7 +12,9 @@ import (
 // cause is the code that did something.
 type cause struct {
 	Title string `json:"title"`
-	Text  string `json:"text"`
+	// IsPending says that the search has only begun.
+	IsPending bool   `json:"isPending"`
+	Text      string `json:"text"`
 	// Frame is where it did, if that may be another frame than the one asked about.
 	Frame *int     `json:"frame"`
 	Stack []string `json:"stack"`
@@ -26,7 +28,7 @@ type searches struct {
 
 // findCause asks the debugger in the background, since that may replay the whole tape.
 func (v *viewer) findCause(title string, find func(*debugger.Session) (cause, error)) {
-	v.send(message{Cause: &cause{Title: title, Text: "Replaying to find out…"}})
+	v.send(message{Cause: &cause{Title: title, IsPending: true}})
 	openDebugger := v.session.tape.Debugger()
 	showing := v.showing
 	number := v.searches.latest.Add(1)

@@ -25,7 +25,7 @@ func playFirmware(t *testing.T, path string, setup core.Setup) *running {
 }
 
 func (c *client) untilCause() *cause {
-	return c.until(func(m message) bool { return m.Cause != nil && !strings.HasPrefix(m.Cause.Text, "Replaying") }).Cause
+	return c.until(func(m message) bool { return m.Cause != nil && !m.Cause.IsPending }).Cause
 }
 
 func TestFirmwareSaysWhatLastWroteAVariableAndWhereAFaultHappened(t *testing.T) {

@@ -151,7 +151,8 @@ func linesOf(result *golden.Result) []string {
 
 func lossesOf(result *golden.Result) (losses []string) {
 	if result.State != nil && !result.SamePlay() && len(result.State.First) > 0 {
-		losses = append(losses, "The game now plays differently: "+result.State.First[0].String()+".")
+		first := result.State.First[0]
+		losses = append(losses, fmt.Sprintf("The game now plays differently from frame %d, where %s is %s and was %s.", first.Frame, first.Name, first.Actual, first.Expected))
 	}
 	if len(result.Lost) > 0 {
 		losses = append(losses, "It no longer reaches "+strings.Join(result.Lost, ", ")+".")

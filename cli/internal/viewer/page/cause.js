@@ -27,11 +27,12 @@ export function askForLastWrite(variable) {
 
 /** @param {Cause} [cause] nothing to hide the last */
 export function show(cause) {
+  if (cause && !cause.isPending && get("cause").hidden) return; // it was closed meanwhile
   get("cause").hidden = !cause;
   if (!cause) return;
-  const { title, text, frame, stack } = cause;
+  const { title, isPending, text, frame, stack } = cause;
   setText(get("cause-title"), title);
-  setText(get("cause-text"), text);
+  setText(get("cause-text"), isPending ? "Replaying to find out…" : text);
   setText(get("cause-go"), `Frame ${frame}`);
   Object.assign(get("cause-go"), { hidden: frame === null, onclick: () => send("seek", { n: frame ?? 0 }) });
   get("cause-stack").replaceChildren(...(stack ?? []).map((line) => make("li", {}, line)));

@@ -63,7 +63,7 @@ function takeMarks(list, findings) {
 /** @param {Cause} found */
 function takeCause(found) {
   cause.show(found);
-  if (state.recording) panels.show("details", true);
+  if (state.recording && found.isPending) panels.show("details", true);
 }
 
 /** @param {Goodbye} goodbye */

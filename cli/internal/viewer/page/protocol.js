@@ -29,7 +29,7 @@
 /** @typedef {{kind: "difference" | "state" | "match" | "violation" | "gone" | "unproven" | "note", frame: number, name: string, text: string}} Mark */
 /** @typedef {{name?: string, x: number, y: number, width: number, height: number}} Rectangle */
 /** @typedef {{differences: {from: number, to: number}[] | null, region: Rectangle | null, ignored: Rectangle[] | null}} Findings */
-/** @typedef {{title: string, text: string, frame: number | null, stack: string[] | null}} Cause */
+/** @typedef {{title: string, isPending: boolean, text: string, frame: number | null, stack: string[] | null}} Cause */
 /** @typedef {{n?: number, text?: string, input?: Input, frames?: number, columns?: number, showing?: number}} Details */
 /** @typedef {{title: string, lines: string[], yes: string, command: Details & {do: string}}} Question */
 /** @typedef {{text: string, error: boolean}} Notice */

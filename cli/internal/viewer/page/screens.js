@@ -124,6 +124,7 @@ function arrange(panels) {
   });
   const best = layouts.reduce((a, b) => (b.scale > a.scale ? b : a));
   stage.style.gridTemplateColumns = `repeat(${best.columns}, auto)`;
+  stage.dataset.columns = String(best.columns);
   return Math.max(best.scale, 1);
 }
 
