@@ -248,7 +248,7 @@ func openAReport(browser context.Context, t *testing.T) {
 	var s summary.Summary
 	s.Add(summary.Case{Name: recordWalk(t, "walk.vbr", 15), Status: summary.Failed, FirstDifference: new(testgame.StumbleFrame), Failures: []string{markup}})
 	path := filepath.Join(t.TempDir(), "report.html")
-	require.NoError(t, report.Of("verify", &s, testgame.OpenRebuilt).Write(path))
+	require.NoError(t, report.Of("verify", &s, testgame.OpenRebuilt, golden.Rules{}).Write(path))
 
 	p := visit(browser, t, (&url.URL{Scheme: "file", Path: filepath.ToSlash(path)}).String())
 	p.untilText(".case", markup)
