@@ -28,11 +28,11 @@ type hangCheck struct {
 
 type hangState struct {
 	lifelessCycles int
-	frames         int    // since power-on, up to recoveryFrames
-	pictureHash    uint64 // of the last frame that read no input
+	frames         int // since power-on, up to recoveryFrames
+	pictureHash    uint64
 	restedCycles   uint64 // asleep or in a wait function, since power-on
-	hasReadInput   bool
-	explained      bool // this stretch has been reported, or is meant
+	hasReadInput   bool   // while showing a picture
+	explained      bool   // this stretch has been reported, or is meant
 }
 
 func newHangCheck(m *Machine) *hangCheck {
@@ -53,12 +53,13 @@ func (h *hangCheck) powerOn() {
 func (h *hangCheck) finish(frame *core.Frame) {
 	if h.showsLife(frame) {
 		h.lifelessCycles = 0
-		h.explained = h.frames < recoveryFrames && h.asksForRecovery()
+		inRecovery := h.explained && !h.readInput || h.asksForRecovery()
+		h.explained = inRecovery && h.frames < recoveryFrames
 	} else {
 		h.lifelessCycles = min(h.lifelessCycles+frame.DurationCycles, hangSeconds*core.ClockHz)
 	}
 	h.frames = min(h.frames+1, recoveryFrames)
-	h.hasReadInput = h.hasReadInput || h.readInput
+	h.hasReadInput = h.hasReadInput || h.readInput && frame.Picture.Width > 0
 	h.readInput = false
 	if slices.ContainsFunc(frame.Violations, func(v core.Violation) bool { return v.Name == aborted }) {
 		h.explained = true
@@ -71,11 +72,11 @@ func (h *hangCheck) finish(frame *core.Frame) {
 
 func (h *hangCheck) showsLife(frame *core.Frame) bool {
 	rested := h.rested()
+	before := h.pictureHash
+	h.pictureHash = xxh3.Hash(frame.Picture.Bits)
 	if h.readInput || slices.ContainsFunc(h.board.Buttons, func(b board.Button) bool { return h.chip.AwaitsChange(b.Pin) }) {
 		return true
 	}
-	before := h.pictureHash
-	h.pictureHash = xxh3.Hash(frame.Picture.Bits)
 	if frame.Picture.Width == 0 {
 		return false
 	}

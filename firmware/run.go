@@ -30,18 +30,24 @@ func (m *Machine) Run(ctx context.Context, cycles uint64, w io.Writer) (result R
 	for result.Cycles < cycles && !result.Halted && err == nil {
 		m.ended = false
 		m.run(min(result.Cycles+sliceCycles, cycles))
-		result.Cycles, result.Halted = m.chip.Cycle(), m.chip.Halted()
+		result.Cycles = m.chip.Cycle()
+		result.Halted = m.chip.Halted()
 		m.reportChipFaults()
-		for _, v := range m.frame.Violations {
-			if !slices.ContainsFunc(result.Violations, func(seen core.Violation) bool { return seen.Name == v.Name }) {
-				result.Violations = append(result.Violations, v)
-			}
-		}
-		if err = ctx.Err(); err == nil && len(m.Serial()) > 0 {
+		result.addViolations(m.frame.Violations)
+		err = ctx.Err()
+		if err == nil && len(m.Serial()) > 0 {
 			_, err = w.Write(m.Serial())
 		}
 		m.frame.Violations = m.frame.Violations[:0]
 		m.chip.Output().Clear()
 	}
 	return result, err
+}
+
+func (r *RunResult) addViolations(violations []core.Violation) {
+	for _, v := range violations {
+		if !slices.ContainsFunc(r.Violations, func(seen core.Violation) bool { return seen.Name == v.Name }) {
+			r.Violations = append(r.Violations, v)
+		}
+	}
 }

@@ -47,15 +47,22 @@ func slipNamed(tb testing.TB, name string) program {
 	return slips[slices.IndexFunc(slips, func(p program) bool { return p.Name == name })]
 }
 
+// compile returns the path of an ELF file.
+func compile(tb testing.TB, name string, source []byte, flags ...string) string {
+	tb.Helper()
+	path := filepath.Join(tb.TempDir(), name)
+	require.NoError(tb, os.WriteFile(path, source, 0o600))
+	arguments := append([]string{"-DF_CPU=16000000UL", "-w", "-o", path + ".elf", path}, flags...)
+	output, err := exec.CommandContext(tb.Context(), needs.Program(tb, "avr-gcc"), arguments...).CombinedOutput()
+	require.NoError(tb, err, "%s", output)
+	return path + ".elf"
+}
+
 // build compiles the program with game.h, and returns a setup that sanitizes it.
 func (p program) build(tb testing.TB, flags ...string) core.Setup {
 	tb.Helper()
-	source := filepath.Join(tb.TempDir(), p.Name)
-	require.NoError(tb, os.WriteFile(source, p.Data, 0o600))
-	common := []string{"-mmcu=atmega32u4", "-DF_CPU=16000000UL", "-w", "-include", filepath.Join(slipsFolder, "game.h"), "-o", source + ".elf", source}
-	output, err := exec.CommandContext(tb.Context(), needs.Program(tb, "avr-gcc"), append(common, flags...)...).CombinedOutput()
-	require.NoError(tb, err, "%s", output)
-	return setupOf(tb, source+".elf", "arduboy", keys{"sanitize": "1"})
+	path := compile(tb, p.Name, p.Data, append([]string{"-mmcu=atmega32u4", "-include", slipsFolder + "/game.h"}, flags...)...)
+	return setupOf(tb, path, "arduboy", keys{"sanitize": "1"})
 }
 
 // fault returns what the slip's first line expects.

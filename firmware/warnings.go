@@ -19,7 +19,8 @@ func (m *Machine) OnWarning(warn func(warning string)) {
 }
 
 func (m *Machine) warn(warning string) {
-	if w := &m.warnings; !slices.Contains(w.arisen, warning) {
+	w := &m.warnings
+	if !slices.Contains(w.arisen, warning) {
 		w.arisen = append(w.arisen, warning)
 		w.tell(warning)
 	}

@@ -39,7 +39,8 @@ func (c *Chip) wireEEPROM(spec mcu.EEPROM) {
 }
 
 func (e *eepromPort) writeControl(value byte, at uint64) {
-	c, was := e.chip, *e.control
+	c := e.chip
+	was := *e.control
 	settings := byte(eepromInterrupt)
 	if was&eepromWriting == 0 && !c.model.Classic {
 		settings |= eepromEraseOnly | eepromWriteOnly
@@ -70,7 +71,8 @@ func (e *eepromPort) write(cell *byte, at uint64) {
 	case eepromWriteOnly:
 		*cell &= *e.data
 	default:
-		*cell, durationCycles = *e.data, e.spec.WriteCycles
+		*cell = *e.data
+		durationCycles = e.spec.WriteCycles
 	}
 	*e.control |= eepromWriting
 	e.chip.book(e.written, at+durationCycles)

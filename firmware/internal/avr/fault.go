@@ -150,12 +150,14 @@ func (c *Chip) checkStack() {
 		return
 	}
 	c.lowestSP = c.sp
-	limit, victim := max(c.config.StackLimit, c.ramStart), "static data"
+	limit := max(c.config.StackLimit, c.ramStart)
+	victim := "static data"
 	if limit == c.ramStart {
 		victim = "the I/O registers"
 	}
 	if c.config.HeapTop != 0 && c.word(c.config.HeapTop) > limit {
-		limit, victim = c.word(c.config.HeapTop), "the heap"
+		limit = c.word(c.config.HeapTop)
+		victim = "the heap"
 	}
 	// The pointer is one below the last byte pushed.
 	if c.sp+1 < limit && c.firstFault(StackOverflow) {

@@ -162,12 +162,12 @@ func between(least, most int, operandsUndefined byte) outcome {
 
 func shiftLeft(d, lowBit partial) outcome {
 	shifted := partial{d.value<<1 | lowBit.value, d.undefined<<1 | lowBit.undefined}
-	return outcome{shifted, maskIf(d.undefined&signBit != 0, isa.FlagC|isa.FlagV)}
+	return outcome{shifted, maskIf(d.undefined&signBit != 0, isa.FlagC) | maskIf(d.undefined != 0, isa.FlagV|isa.FlagH)}
 }
 
 func shiftRight(d, topBit partial) outcome {
 	shifted := partial{d.value>>1 | topBit.value<<7, d.undefined>>1 | topBit.undefined<<7}
-	return outcome{shifted, maskIf(d.undefined&1 != 0, isa.FlagC|isa.FlagV)}
+	return outcome{shifted, maskIf(d.undefined&1 != 0, isa.FlagC|isa.FlagV) | maskIf(topBit.undefined != 0, isa.FlagV)}
 }
 
 func maskIf(condition bool, mask byte) byte {

@@ -112,7 +112,8 @@ func (s *Sanitizer) resumeSplitRead() {
 	}
 	s.split = splitRead{}
 	after := s.valueOf(read)
-	if after == read.before {
+	fitsEarlyBytes := (read.before|after)>>(8*read.readBytes) == 0 // as a flag in an int does
+	if after == read.before || fitsEarlyBytes {
 		return
 	}
 	torn := read.mixed(after) != read.before && read.mixed(after) != after

@@ -1,0 +1,130 @@
+package firmware
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/vblank/vblank/core"
+)
+
+func withOption(setup core.Setup, key, value string) core.Setup {
+	options := keys{key: value}
+	maps.Copy(options, setup.Options)
+	setup.Options = options
+	return setup
+}
+
+func TestSanitizingChangesNoFrameAndNoCycle(t *testing.T) {
+	for _, setup := range []core.Setup{
+		cardSetup(t, "arduboy", nil), habitsSetup(t, nil), sketchSetup(t, keys{"clock": "steady"}),
+		setupOf(t, "../examples/breakout/breakout.elf", "cornell32", nil),
+	} {
+		plain := plugIn(t, setup)
+		sanitized := plugIn(t, withOption(setup, "sanitize", "1"))
+		for frame := range 20 {
+			button := plain.Spec().Buttons[frame/4%2+2]
+			want := *plain.play(1, button)
+			got := *sanitized.play(1, button)
+			got.State = want.State // it is a view of its machine
+			require.Equal(t, fmt.Sprint(want), fmt.Sprint(got), "%s, frame %d", setup.Target, frame)
+		}
+		assert.Equal(t, plain.chip.Snapshot(nil), sanitized.chip.Snapshot(nil), setup.Target)
+	}
+}
+
+func TestSanitizerSurvivesSnapshotsAndFuzzing(t *testing.T) {
+	setup := program{Name: "late.c", Data: []byte(`
+		static uint8_t *stale, *fresh, counts[4], next[4];
+		static void update(void) {
+			KEEP(counts); KEEP(next);
+			if (frame == 0) { stale = malloc(4); KEEP(stale); free(stale); fresh = malloc(4); }
+			counts[frame == 0 ? zero : 7 * pressed] = 1;
+			if (pressed && *fresh) { sink = *stale; }
+			if (pressed) { *(volatile uint8_t *)stale = 1; }
+		}`)}.build(t, arduinoFlags...)
+	first := plugIn(t, setup)
+	core.StartGuiding(first.Machine)
+	first.play(3)
+	saved := first.Snapshot(nil)
+	first.play(1, "a")
+	assert.ElementsMatch(t, []string{"out-of-bounds-write", "uninitialised", "use-after-free"}, first.violated())
+
+	second := plugIn(t, setup)
+	core.StartGuiding(second.Machine)
+	require.NoError(t, second.Restore(saved))
+	second.play(1, "a")
+	assert.Equal(t, first.violations, second.violations)
+}
+
+func TestAllowByKindAndByFunction(t *testing.T) {
+	setup := program{Name: "two.c", Data: []byte(`
+		uint8_t sprite[8], other[8];
+		static inline void peek(void) { sink = sprite[8 + zero]; }
+		static NOINLINE void copy(void) { memcpy(screen, other, 9 + zero); sink = 0; }
+		static void update(void) { KEEP(sprite); KEEP(other); peek(); copy(); }`)}.build(t, "-Os", "-gdwarf-2", emitRelocs)
+	for allow, place := range map[string]string{
+		"":                            "peek (two.c:3)",
+		"out-of-bounds-write in peek": "peek (two.c:3)",
+		"out-of-bounds-read in peek":  "copy (two.c:4)",
+		"out-of-bounds-read in peek,out-of-bounds-read in copy":   "",
+		"out-of-bounds-read in peek,out-of-bounds-read in memcpy": "",
+		"out-of-bounds-read": "",
+	} {
+		c := plugIn(t, withOption(setup, "allow", allow))
+		var got string
+		for _, v := range c.play(1).Violations {
+			got += v.Place
+		}
+		assert.Equal(t, place, got, allow)
+		assert.Empty(t, c.warned)
+	}
+	assert.Contains(t, plugIn(t, withOption(setup, "allow", "abort in nowhere")).warned[0], `no function "nowhere"`)
+	for _, wrong := range []string{"overrun in peek", "no-picture in peek"} {
+		_, err := New(withOption(setup, "allow", wrong))
+		assert.ErrorContains(t, err, "allow: ")
+	}
+}
+
+func TestSanitizerSaysWhatItCannotCheck(t *testing.T) {
+	slip := slipNamed(t, "screen-below.c")
+	for flags, advice := range map[string]string{
+		"-Os -gdwarf-2":       emitRelocs,
+		"-Os " + emitRelocs:   "-gdwarf-2",
+		"-Os -Wl,--strip-all": "use the ELF file",
+	} {
+		setup := slip.build(t, strings.Fields(flags)...)
+		warned := plugIn(t, setup).warned
+		require.Len(t, warned, 1, flags)
+		assert.Contains(t, warned[0], advice)
+		_, caught := slip.reportIn(slip.commit(t, setup))
+		assert.Equal(t, advice != "use the ELF file", caught, flags)
+	}
+}
+
+func TestChecksThatNeedNoSymbols(t *testing.T) {
+	for _, name := range []string{"failed-assert.c", "null-call.c", "divide-int.c", "local-loop.c", "uninitialised-local.c", "eeprom-past-end.c"} {
+		slip := slipNamed(t, name)
+		_, caught := slip.reportIn(slip.commit(t, slip.build(t, "-Os", "-Wl,--strip-all")))
+		assert.True(t, caught, name)
+	}
+}
+
+func TestDamagedRelocationsDoNoHarm(t *testing.T) {
+	setup := slipNamed(t, "flash-through-table.c").build(t, "-Os", emitRelocs)
+	whole := setup.Image
+	for at := len(whole) / 3; at < len(whole); at += 41 {
+		setup.Image = bytes.Clone(whole)
+		setup.Image[at] ^= 0xFF
+		assert.NotPanics(t, func() {
+			if m, err := New(setup); err == nil {
+				m.Step(m.Spec().Idle())
+			}
+		}, "byte %d", at)
+	}
+}
