@@ -1,40 +1,52 @@
 package avr
 
 import (
-	"github.com/vblank/vblank/firmware/internal/avr/ir"
 	"github.com/vblank/vblank/firmware/internal/avr/isa"
 )
 
-// maxBurstCycles keeps each stay in native code under a millisecond, since the
-// garbage collector cannot stop it.
-const maxBurstCycles = 1 << 20
+const (
+	// maxBurstCycles keeps each stay in native code under a millisecond, since the
+	// garbage collector cannot stop it.
+	maxBurstCycles = 1 << 20
+	// minBurstCycles is about what the reference path does in the time that it takes to start a burst.
+	minBurstCycles = 6
+)
 
 // fastPath is what the fast path keeps besides the chip's state.
 type fastPath struct {
 	translations [2][2]translation // by spinning and traced
 	policy       translationPolicy
 	spi          *spi
-	sealedPixels int // those that the caller may have read already
-
-	flash []byte
+	sealedPixels int
 }
 
-const constants = 0xFF00
-
-// runFast executes blocks and shortcuts as far as it can, and then one instruction
-// on the reference path, unless time is up. No interrupt may be requested.
+// runFast executes blocks, shortcuts and single instructions, whichever is
+// quickest. It returns at the horizon, when an interrupt is requested, and after
+// an instruction that is marked alone, sleeps or ends a handler.
 func (c *Chip) runFast() {
-	c.sealedPixels = len(c.output.Pixels)
+	if c.follower != nil {
+		c.runFollowed()
+		return
+	}
+	depth := c.depth
+	traced := c.traces()
 	for c.program.contains(c.pc) {
-		t := c.translation()
-		if budgetCycles := c.burstCycles(); t.canEnter(budgetCycles) {
-			stream := &t.state.Stream
-			c.spi.openStream(stream, c.cycle+budgetCycles)
-			c.cycle += t.run(budgetCycles)
-			c.spi.closeStream(stream)
+		t := c.translationFor(traced)
+		budgetCycles := c.burstCycles()
+		if t.canEnter(budgetCycles) {
+			budgetCycles -= t.burst(budgetCycles)
 		}
-		if shortcut := t.shortcutAt(c.pc); shortcut == nil || !shortcut.take(c, c.burstCycles()) {
-			break
+		site := &t.sites[c.pc]
+		if site.shortcut == nil || !site.shortcut.take(c, budgetCycles) {
+			alone := c.program.instructions[c.pc].alone
+			if traced {
+				c.tracedStep()
+			} else {
+				c.step()
+			}
+			if alone || c.depth != depth || c.asleep || c.resetDue || c.interruptRequested() {
+				return
+			}
 		}
 		if c.cycle >= c.horizon() {
 			return
@@ -45,10 +57,43 @@ func (c *Chip) runFast() {
 
 func (c *Chip) burstCycles() uint64 { return min(c.horizon()-c.cycle, maxBurstCycles) }
 
+// canEnter reports whether a burst is worth starting where the CPU is.
+func (t *translation) canEnter(budgetCycles uint64) bool {
+	site := &t.sites[t.chip.pc]
+	if !site.settled {
+		t.visit(t.chip.pc, budgetCycles)
+	}
+	return uint64(site.entryCycles)-1 < budgetCycles
+}
+
+// burst executes blocks, which may use SPI and the video port, and moves the time on.
+func (t *translation) burst(budgetCycles uint64) (usedCycles uint64) {
+	c := t.chip
+	budgetEnd := c.cycle + budgetCycles
+	if c.deferredSPI > 0 {
+		c.spi.openStream(&t.state.Stream, budgetEnd)
+	}
+	if c.video != nil {
+		c.video.openVideo(&t.state.Video)
+	}
+	usedCycles = t.run(budgetCycles)
+	c.cycle += usedCycles
+	if t.state.Stream.Limit != 0 {
+		c.spi.closeStream(&t.state.Stream)
+	}
+	if c.video != nil {
+		c.video.closeVideo(&t.state.Video, budgetEnd)
+	}
+	return usedCycles
+}
+
 // runPlain executes instructions that only compute, for fewer cycles than a budget,
 // and returns how many. It leaves the time and the peripherals alone. It may stop
 // before any instruction, and does so before all code that has seldom run.
 func (c *Chip) runPlain(budgetCycles uint64) (usedCycles uint64) {
+	if c.follower != nil {
+		return c.runFollower(budgetCycles)
+	}
 	t := c.translation()
 	if !c.program.contains(c.pc) || !t.canEnter(budgetCycles) {
 		return 0
@@ -56,16 +101,12 @@ func (c *Chip) runPlain(budgetCycles uint64) (usedCycles uint64) {
 	return t.run(min(budgetCycles, maxBurstCycles))
 }
 
-// canEnter reports whether there is a block to run from where the CPU is.
-func (t *translation) canEnter(budgetCycles uint64) bool {
-	c := t.chip
-	// Where a block would not fit, the visit says nothing about where one should start.
-	return (t.HasBlock(c.pc) || budgetCycles > ir.LongBlockCycles && t.visit(c.pc)) && c.inSRAM(c.sp)
-}
-
 // run executes blocks, and returns their cycles.
 func (t *translation) run(budgetCycles uint64) uint64 {
 	c := t.chip
+	if !c.inSRAM(c.sp) {
+		return 0
+	}
 	s := t.state
 	s.BudgetCycles = int64(budgetCycles)
 	s.PC = c.pc
@@ -86,8 +127,12 @@ func (t *translation) run(budgetCycles uint64) uint64 {
 	c.sp = s.SP
 	c.lastLoad = s.LastLoad
 	c.sreg = s.Status
-	if !stopped {
-		t.visit(c.pc) // for next time
+	switch {
+	case t.sites[c.pc].settled:
+	case stopped: // which is no reason to start a block here
+		t.shortcutAt(c.pc)
+	default:
+		t.visit(c.pc, uint64(s.BudgetCycles))
 	}
 	return budgetCycles - uint64(s.BudgetCycles)
 }

@@ -20,7 +20,6 @@ func TestProfilerCountsByCallStack(t *testing.T) {
 	assert.Contains(t, samples, Sample{Stack: []uint32{2, 6, 14}, Cycles: 4})
 	assert.Contains(t, samples, Sample{Stack: []uint32{12, 14}, Cycles: 4})
 	assert.Contains(t, samples, Sample{Stack: []uint32{2, 16}, Cycles: 4})
-	profiler.Reset()
 	assert.Empty(t, profiler.Samples())
 }
 

@@ -24,7 +24,7 @@ type pixelRun struct {
 	pitchCycles       uint8
 	leadCycles        uint8 // from its start to the first write
 	cycles            uint8
-	next              uint16 // the address at which it ends
+	words             uint16 // how far it moves the CPU on, which for a loop is not at all
 }
 
 const (
@@ -60,6 +60,7 @@ func findPixels(r cursor) shortcut {
 		return nil
 	}
 	run := m.run
+	run.words = m.end.pc - r.pc
 	return &run
 }
 
@@ -101,9 +102,26 @@ func findScan(r cursor) shortcut {
 	if used&isa.Pair(load.R) != 0 || !m.finish(m.cursor) {
 		return nil
 	}
-	return &scan{
+	m.run.words = m.pc - r.pc
+	found := &scan{
 		run: m.run, pointer: uint16(load.R), loops: counter != unknown, counter: uint8(counter),
 		countsLast: !m.run.shifts || shiftsBeforeCount == int(m.run.lastBit),
+	}
+	if !found.loops {
+		found.countRepeats(r.shortcutAt(m.pc))
+	}
+	return found
+}
+
+// countRepeats joins a scan to the shortcut after it, if that is more of an unrolled line.
+func (s *scan) countRepeats(next shortcut) {
+	if following, scans := next.(*scan); scans {
+		s.repeats = following.repeats
+		if *s != *following {
+			s.repeats = 0
+			return
+		}
+		s.repeats++
 	}
 }
 
@@ -111,7 +129,6 @@ func findScan(r cursor) shortcut {
 // reports false if PIN is read next.
 func (m *pixelMatcher) finish(end cursor) bool {
 	m.run.cycles = end.cycles
-	m.run.next = end.pc
 	return m.Instruction(m.end.pc).K != uint16(m.chip.video.pin)
 }
 

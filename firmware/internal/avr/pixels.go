@@ -3,23 +3,62 @@ package avr
 import (
 	"slices"
 
+	"github.com/vblank/vblank/firmware/internal/avr/ir"
 	"github.com/vblank/vblank/firmware/internal/avr/isa"
 )
 
-// take draws a run, unless it would do more than show pixels. Like a scan, it
-// needs a cycle to spare, in which PIN catches up.
+// openVideo lets blocks write to the video port, if such a write shows on the pin.
+func (p *port) openVideo(video *ir.Video) {
+	if p.showsVideo() != 0 {
+		video.Limit = int32(len(video.Writes))
+		video.Observed = p.observed()
+	}
+}
+
+// closeVideo lists what blocks wrote in a burst whose budget ended at a cycle.
+func (p *port) closeVideo(video *ir.Video, budgetEnd uint64) {
+	video.Limit = 0
+	if video.Count != 0 {
+		p.listWrites(video.Writes[:video.Count], budgetEnd)
+		video.Count = 0
+	}
+}
+
+// listWrites joins writes into runs where it can, since those are quicker to decode.
+func (p *port) listWrites(writes []ir.VideoWrite, budgetEnd uint64) {
+	output := &p.chip.output
+	for len(writes) > 0 {
+		first := writes[0]
+		run := Pixels{Cycle: budgetEnd + uint64(first.At), Source: first.LastLoad}
+		if len(writes) > 1 {
+			run.PitchCycles = uint16(writes[1].At - first.At)
+		}
+		for _, write := range writes[:min(len(writes), 8)] {
+			if write.LastLoad != first.LastLoad || write.At != first.At+int32(run.Count)*int32(run.PitchCycles) {
+				break
+			}
+			run.Bits |= byte(oneIf(write.Port&p.videoMask != 0)) << (7 - run.Count&7)
+			run.Count++
+		}
+		output.Pixels = append(output.Pixels, run)
+		writes = writes[run.Count:]
+	}
+}
+
+// take draws a run, unless it would do more than show pixels. It serves where there
+// is no block, and needs a cycle to spare, in which PIN catches up.
 func (run *pixelRun) take(c *Chip, budgetCycles uint64) bool {
 	if uint64(run.cycles) >= budgetCycles || !c.canDraw(run) {
 		return false
 	}
 	source := c.data[run.source]
-	c.listPixels(Pixels{
+	c.output.Pixels = append(c.output.Pixels, Pixels{
 		Cycle: c.cycle + uint64(run.leadCycles), Source: c.lastLoad, PitchCycles: uint16(run.pitchCycles),
 		Bits: source << run.firstBit &^ (0xFF >> run.count), Count: run.count,
 	})
 	c.finishRun(run, source)
 	c.cycle += uint64(run.cycles)
-	c.pc = run.next
+	c.pc += run.words
 	return true
 }
 
@@ -30,17 +69,21 @@ type scan struct {
 	pointer    uint16
 	loops      bool
 	counter    uint8
-	countsLast bool // no shift changes the flags after the counter's DEC
+	countsLast bool   // no shift changes the flags after the counter's DEC
+	repeats    uint32 // how many more like it follow
 }
 
-// take draws as many whole bytes of a line as it can, but not a loop's last.
+// take draws as many whole bytes of a line as it can, but not a loop's last. It
+// needs a cycle to spare, in which PIN catches up.
 func (s *scan) take(c *Chip, budgetCycles uint64) bool {
 	lapCycles := uint32(s.run.cycles)
-	laps := uint32(1)
+	laps := 1 + s.repeats
 	if s.loops {
 		laps = uint32(c.data[s.counter] - 1)
 	}
-	laps = min(laps, uint32(budgetCycles-1)/lapCycles)
+	if uint64(laps*lapCycles) >= budgetCycles {
+		laps = uint32(budgetCycles-1) / lapCycles
+	}
 	first := c.word(s.pointer)
 	last := first + uint16(laps) - 1
 	if laps == 0 || !c.inSRAM(first) || !c.inSRAM(last) || !c.canDraw(&s.run) {
@@ -58,8 +101,8 @@ func (s *scan) take(c *Chip, budgetCycles uint64) bool {
 		c.result(c.data[s.counter], c.data[s.counter] == 0x7F)
 	}
 	c.cycle += uint64(laps * lapCycles)
-	c.pc = s.run.next
-	return true
+	c.pc += uint16(laps) * s.run.words
+	return !s.loops
 }
 
 func (s *scan) list(c *Chip, first, last uint16) {
@@ -103,18 +146,4 @@ func (c *Chip) finishRun(run *pixelRun, source byte) {
 	}
 	c.data[c.video.data] = port
 	c.data[run.carrier] = port
-}
-
-// listPixels adds to the last pixels listed, if these continue them.
-func (c *Chip) listPixels(p Pixels) {
-	if listed := c.output.Pixels; len(listed) > c.sealedPixels {
-		last := &listed[len(listed)-1]
-		onTime := p.Cycle == last.Cycle+uint64(last.Count)*uint64(last.PitchCycles) && (p.Count == 1 || p.PitchCycles == last.PitchCycles)
-		if onTime && last.Count+p.Count <= 8 && last.Source == p.Source {
-			last.Bits |= p.Bits >> last.Count
-			last.Count += p.Count
-			return
-		}
-	}
-	c.output.Pixels = append(c.output.Pixels, p)
 }

@@ -66,6 +66,7 @@ func TestVideoLoopIsListedAByteAtATime(t *testing.T) {
 		source += fmt.Sprintf("bst r0, %d; in r18, PORTD; bld r18, 7; out PORTD, r18; ", bit)
 	}
 	chip := boot(t, source+"dec r17; brne line", videoOn(mcu.PD7))
+	chip.policy.eager = true
 	copy(chip.RAM()[0x200:], "\x81\x00\x5A")
 	chip.Run(500)
 	assert.Equal(t, []Pixels{{10, 0x200, 4, 0x81, 8, false}, {47, 0x201, 4, 0x00, 8, false}, {84, 0x202, 4, 0x5A, 8, false}}, chip.Output().Pixels)

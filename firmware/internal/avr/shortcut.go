@@ -6,7 +6,7 @@ import "github.com/vblank/vblank/firmware/internal/avr/isa"
 // cannot do, or would do slowly.
 type shortcut interface {
 	// take uses at most a budget of cycles, and reports whether the CPU has moved
-	// on. If not, the instruction there is next.
+	// on. If not, a cycle is left at least, and the instruction there is next.
 	take(c *Chip, budgetCycles uint64) bool
 }
 
@@ -15,12 +15,9 @@ func (t *translation) shortcutAt(pc uint16) shortcut {
 	site := &t.sites[pc]
 	if !site.searched {
 		site.searched = true
-		if found := t.findShortcut(pc); found != nil {
-			site.shortcut = uint32(len(t.shortcuts))
-			t.shortcuts = append(t.shortcuts, found)
-		}
+		site.shortcut = t.findShortcut(pc)
 	}
-	return t.shortcuts[site.shortcut]
+	return site.shortcut
 }
 
 func (t *translation) findShortcut(pc uint16) shortcut {

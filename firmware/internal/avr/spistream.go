@@ -24,7 +24,7 @@ func (c *Chip) StreamSPI(count int, receive func(out []byte, lastCycle uint64)) 
 
 func (s *spi) canStream() bool {
 	const mode = spiInterrupt | spiEnable | spiLSBFirst | spiMaster
-	return s.receiveRun != nil && s.chip.deferredSPI > 0 && s.chip.spin == notSpinning &&
+	return s.receiveRun != nil && s.chip.spin == notSpinning &&
 		*s.control&mode == spiEnable|spiMaster && (*s.status|s.seenDone)&spiCollision == 0 && s.in == ir.SPIReply
 }
 
@@ -55,9 +55,6 @@ func (s *spi) openStream(stream *ir.Stream, budgetEnd uint64) {
 
 // closeStream takes the master back after a burst.
 func (s *spi) closeStream(stream *ir.Stream) {
-	if stream.Limit == 0 {
-		return
-	}
 	stream.Limit = 0
 	if s.origin == (streamOrigin{s.origin.cycle, stream.Count, stream.FlagAt, stream.Seen}) {
 		return

@@ -20,30 +20,30 @@ const (
 // Any address can start one, so an interrupt may return into the middle of another.
 // It is the [ir.Source] of its own blocks.
 type translation struct {
-	chip      *Chip
-	options   ir.Options
-	backend   ir.Backend // nil until there is a block
-	state     *ir.State
-	sites     []site // by address
-	shortcuts []shortcut
+	chip    *Chip
+	options ir.Options
+	backend ir.Backend // nil until there is a block
+	state   *ir.State
+	sites   []site // by address
 }
 
 // A site is what is known about an address.
 type site struct {
-	visits   uint8
-	hasBlock bool
-	refused  bool   // no block can start here
-	searched bool   // for a shortcut
-	shortcut uint32 // its index in shortcuts, where the first is nil
+	shortcut    shortcut // or nil
+	entryCycles uint16   // the least budget with which to start a burst here, or zero for never
+	visits      uint8
+	searched    bool // for a shortcut
+	settled     bool // it has a block, or can have none
+	hasBlock    bool
 }
 
 // translation returns the one that suits the code now running.
-func (c *Chip) translation() *translation {
-	spinning := c.spin != notSpinning
-	traced := c.traces()
-	t := &c.translations[oneIf(spinning)][oneIf(traced)]
+func (c *Chip) translation() *translation { return c.translationFor(c.traces()) }
+
+func (c *Chip) translationFor(traced bool) *translation {
+	t := &c.translations[oneIf(c.spin != notSpinning)][oneIf(traced)]
 	if t.chip == nil {
-		t.start(c, spinning, traced)
+		t.start(c, traced)
 	}
 	return t
 }
@@ -55,8 +55,9 @@ func oneIf(condition bool) int {
 	return 0
 }
 
-func (t *translation) start(c *Chip, spinning, traced bool) {
-	*t = translation{chip: c, sites: make([]site, len(c.program.instructions)), shortcuts: []shortcut{nil}}
+func (t *translation) start(c *Chip, traced bool) {
+	spinning := c.spin != notSpinning
+	*t = translation{chip: c, sites: make([]site, len(c.program.instructions))}
 	t.options.Spinning = spinning
 	if traced {
 		t.options.Hits = hitsPerPass(spinning)
@@ -70,23 +71,27 @@ func (t *translation) start(c *Chip, spinning, traced bool) {
 		SPIStatus:    uint16(c.model.SPI.Control) + 1,
 		SPIData:      uint16(c.model.SPI.Control) + 2,
 	}
+	if c.video != nil && c.video.exists == 0xFF {
+		t.options.Layout.VideoPort = uint16(c.video.data)
+		t.options.Layout.VideoPins = uint16(c.video.pin)
+		t.options.Layout.VideoMask = c.video.videoMask
+	}
 }
 
 // forgetTranslations must follow any change to which instructions are marked alone.
 func (c *Chip) forgetTranslations() { c.translations = [2][2]translation{} }
 
-// visit counts a visit to an address without a block, and reports whether it has one now.
-func (t *translation) visit(pc uint16) bool {
+// visit counts a visit to an address that is not settled.
+func (t *translation) visit(pc uint16, budgetCycles uint64) {
+	t.shortcutAt(pc)
+	if budgetCycles <= ir.LongBlockCycles {
+		return // the reference path is here only because no block fits
+	}
 	site := &t.sites[pc]
-	if site.refused {
-		return false
-	}
 	site.visits++
-	if site.visits < hotVisits && !t.chip.policy.eager {
-		return false
+	if site.visits >= hotVisits || t.chip.policy.eager {
+		t.add(t.translateFrom(pc))
 	}
-	t.add(t.translateFrom(pc))
-	return site.hasBlock
 }
 
 // translateFrom returns the block at an address, and those of the warm code that it leads to.
@@ -95,13 +100,17 @@ func (t *translation) translateFrom(start uint16) []*ir.Block {
 	for queue := []uint16{start}; len(queue) > 0 && len(blocks) < maxBatchBlocks; queue = queue[1:] {
 		pc := queue[0]
 		site := &t.sites[pc]
-		if site.hasBlock || site.refused || pc != start && site.visits < warmVisits {
+		if site.settled || pc != start && site.visits < warmVisits {
 			continue
 		}
 		block := ir.Translate(t, pc, t.options)
-		site.hasBlock = block != nil
-		site.refused = block == nil
+		t.shortcutAt(pc)
+		site.settled = true
 		if block != nil {
+			site.hasBlock = true
+			if block.MaxCycles >= minBurstCycles || !block.EndsInStop() || t.chip.policy.eager {
+				site.entryCycles = uint16(max(block.EntryCycles, minBurstCycles) + 1)
+			}
 			blocks = append(blocks, block)
 			queue = append(queue, block.Successors()...)
 		}
@@ -129,6 +138,7 @@ func (t *translation) add(blocks []*ir.Block) {
 		t.chip.policy.portable = true
 		t.backend = nil
 		clear(t.sites)
+		t.shortcutAt(t.chip.pc)
 	}
 }
 
@@ -147,15 +157,30 @@ func (t *translation) permits(pc uint16) bool {
 	return !goesOn || farthest < len(p.instructions)
 }
 
-// Allows implements [ir.Source]. A block ends where a shortcut can take over.
+// Allows implements [ir.Source]. A block ends where a shortcut does better. That of
+// a poll matters only where a block stops anyway.
 func (t *translation) Allows(pc uint16) bool {
 	if !t.permits(pc) {
 		return false
 	}
-	_, counts := t.chip.countdownAt(pc)
-	shortcut := t.shortcutAt(pc)
-	_, polls := shortcut.(*poll) // which matters only where a block stops anyway
-	return !counts && (shortcut == nil || polls)
+	if _, counts := t.chip.countdownAt(pc); counts {
+		return t.Countdown(pc) != nil
+	}
+	_, scans := t.shortcutAt(pc).(*scan)
+	return !scans
+}
+
+// Countdown implements [ir.Source]. The steady clock must see every delay for itself.
+func (t *translation) Countdown(pc uint16) *ir.SkipCount {
+	loop, counts := t.shortcutAt(pc).(*countdown)
+	if !counts || t.chip.steady != nil || loop.size > 1 && loop.step > 1 {
+		return nil
+	}
+	op := &ir.SkipCount{Step: int(loop.step), LastCount: int(loop.lastCount), LapCycles: int(loop.lapCycles)}
+	for _, register := range loop.counter() {
+		op.Counter = append(op.Counter, ir.Byte(register))
+	}
+	return op
 }
 
 // Instruction implements [ir.Code].

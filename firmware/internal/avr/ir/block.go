@@ -2,9 +2,10 @@ package ir
 
 // A Block is entered at its first step. Its last step always leaves it.
 type Block struct {
-	Start     uint16
-	Steps     []Step
-	MaxCycles int // on the longest way through, without the laps that loops add
+	Start       uint16
+	Steps       []Step
+	MaxCycles   int // on the longest way through, without the laps that loops add
+	EntryCycles int // the budget must be more than this for the block to start
 }
 
 // A Step is an operation with its place in the block.
@@ -12,6 +13,9 @@ type Step struct {
 	Op   Op
 	At   Point // where the block stops if the operation cannot be done
 	Live byte  // the flags whose values after the step can be seen
+
+	// CheckCycles, unless zero, is what the budget must exceed for the step to be done.
+	CheckCycles int
 }
 
 // A Point is an instruction, and the cycles from the block's start to its own.
@@ -25,6 +29,12 @@ type Exit struct {
 	Point
 	Stops bool       // the instruction there is for the reference path
 	Count *CountEdge // is done on the way, unless nil
+}
+
+// EndsInStop reports whether the way through the block leads to the reference path.
+func (b *Block) EndsInStop() bool {
+	last, jumps := b.Steps[len(b.Steps)-1].Op.(*Jump)
+	return jumps && last.Exit.Stops
 }
 
 // Successors returns the addresses at which the program is known to go on.

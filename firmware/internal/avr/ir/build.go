@@ -31,7 +31,7 @@ func build(source Source, start uint16, options Options) *Block {
 			b.stop()
 		case b.isLongEnough() || slices.Contains(b.visited, b.at.PC):
 			b.end(&Jump{Exit: Exit{Point: b.at}}, b.at.Cycles)
-		case b.shiftLoop() || b.awaitSPI():
+		case b.shiftLoop() || b.countdown() || b.awaitSPI():
 		default:
 			b.visited = append(b.visited, b.at.PC)
 			b.instruction(b.Instruction(b.at.PC))

@@ -118,13 +118,17 @@ func (b *builder) transfer(in isa.Instruction) bool {
 	case isa.LDS, isa.IN:
 		return b.read(d, in.K, b.after(in).Cycles-1)
 	case isa.STS, isa.OUT:
-		return b.write(in.K, d, b.after(in).Cycles)
+		return b.writeVideo(in, d, 0xFF) || b.write(in.K, d, b.after(in).Cycles)
 	case isa.LDD, isa.LDInc, isa.LDDec:
 		b.add(&Load{Access: accessOf(in), To: d})
 	case isa.STD, isa.STInc, isa.STDec:
 		b.add(&Store{Access: accessOf(in), From: d})
 	case isa.LPM, isa.LPMInc:
 		b.add(&LoadFlash{Access: accessOf(in), To: d})
+	case isa.SBI:
+		return b.writeVideo(in, Constant(0xFF), in.R)
+	case isa.CBI:
+		return b.writeVideo(in, Constant(0), in.R)
 	case isa.PUSH:
 		b.add(&Push{Registers: []Byte{d}})
 	case isa.POP:
@@ -176,5 +180,16 @@ func (b *builder) write(address uint16, from Byte, endCycles int) bool {
 	default:
 		return false
 	}
+	return true
+}
+
+// writeVideo adds a write to the video port, if the instruction is one. It keeps no
+// record for the cycle by which PIN lags, so PIN must not be read next.
+func (b *builder) writeVideo(in isa.Instruction, from Byte, mask byte) bool {
+	next := b.after(in)
+	if b.Layout.VideoPort == 0 || in.K != b.Layout.VideoPort || b.Instruction(next.PC).K == b.Layout.VideoPins {
+		return false
+	}
+	b.add(&WriteVideo{From: from, Mask: mask, EndCycles: next.Cycles})
 	return true
 }

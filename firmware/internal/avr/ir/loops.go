@@ -82,6 +82,23 @@ func (b *builder) shiftLoop() bool {
 	return true
 }
 
+// countdown adds a whole delay loop, if one starts here. Its last lap is translated
+// as usual. The branch is never taken, but a fuzzer is told of it.
+func (b *builder) countdown() bool {
+	loop := b.Countdown(b.at.PC)
+	if loop == nil {
+		return false
+	}
+	b.add(loop)
+	for !b.Instruction(b.at.PC).Op.Branches() {
+		b.instruction(b.Instruction(b.at.PC))
+	}
+	branch := b.Instruction(b.at.PC)
+	b.add(&Branch{Condition: FlagSet{branch.R}, Exit: Exit{Point: b.at, Stops: true}, Taken: true})
+	b.at = b.after(branch)
+	return true
+}
+
 // isPoll reports whether a loop that waits for a bit of an I/O register to rise
 // starts at an address:
 //

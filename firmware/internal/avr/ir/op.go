@@ -281,6 +281,24 @@ type SkipShifts struct {
 // MaxSkippedShifts bounds the laps of a SkipShifts.
 const MaxSkippedShifts = 32
 
+// SkipCount does all but the last lap of a loop that only counts down, if they fit the budget.
+type SkipCount struct {
+	leaving
+	Counter   Number // of one byte, unless Step is 1
+	Step      int    // what a lap takes from the counter
+	LastCount int    // the lowest on which a lap starts
+	LapCycles int
+}
+
+// WriteVideo sets some bits of the video port to those of a byte, if that moves no
+// pin that is observed. If the video pin is among them it lists the write, if there is room.
+type WriteVideo struct {
+	leaving
+	From      Byte
+	Mask      byte
+	EndCycles int
+}
+
 // SendSPI adds a byte to the stream, if there is room and the bus is free.
 type SendSPI struct {
 	leaving

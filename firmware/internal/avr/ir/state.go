@@ -27,6 +27,9 @@ type Layout struct {
 	SPMControl uint16
 	// SPIStatus and SPIData are the addresses of SPSR and SPDR.
 	SPIStatus, SPIData uint16
+	// VideoPort and VideoPins are the addresses of the video pin's PORT and PIN, or zero.
+	VideoPort, VideoPins uint16
+	VideoMask            byte
 }
 
 // State is all that blocks read and write.
@@ -47,6 +50,21 @@ type State struct {
 	StackCeiling uint16 // at most the end of SRAM: the highest SP that a return may leave
 
 	Stream Stream
+	Video  Video
+}
+
+// Video stands in for the port that has the video pin.
+type Video struct {
+	Count, Limit int32 // of Writes; with a limit of zero, blocks leave the port alone
+	Observed     byte  // the pins whose edges have consequences
+	Writes       [256]VideoWrite
+}
+
+// A VideoWrite is a write to the video pin.
+type VideoWrite struct {
+	At       int32 // in cycles from the end of the budget
+	LastLoad uint16
+	Port     byte
 }
 
 // A Stream stands in for the SPI master while it sends bytes that nothing answers.

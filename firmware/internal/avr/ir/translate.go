@@ -21,6 +21,9 @@ type Source interface {
 	Idles(pc uint16) bool
 	// HasBlock reports whether a block starts at an address.
 	HasBlock(pc uint16) bool
+	// Countdown returns the operation for a delay loop that starts at an address and
+	// that a block may hold, or nil.
+	Countdown(pc uint16) *SkipCount
 	// ReadsPlainly and WritesPlainly report whether an address is a mere byte of memory.
 	ReadsPlainly(address uint16) bool
 	WritesPlainly(address uint16) bool
@@ -44,6 +47,7 @@ func Translate(source Source, start uint16, options Options) *Block {
 		trace(block, source, options.Hits)
 	}
 	fuse(block)
+	placeBudgetChecks(block)
 	markLiveFlags(block)
 	return block
 }

@@ -8,10 +8,10 @@ import (
 
 // checkInSRAM puts an address's offset into SRAM in temp0, or refuses the step
 // if it has none. It returns the byte there.
-func (c *compiler) checkInSRAM(pointer asm.Operand, offset int, refusal asm.Label) field {
+func (c *compiler) checkInSRAM(pointer asm.Operand, offset int) field {
 	start := c.layout.RAMStart
 	c.Compute(asm.Add, temp0, pointer, asm.Operand(offset-int(start)))
-	c.Branch(asm.NotBelow, temp0, asm.Operand(c.layout.RAMEnd-start)+1, refusal)
+	c.Branch(asm.NotBelow, temp0, asm.Operand(c.layout.RAMEnd-start)+1, c.refusal())
 	return inData(ir.Byte(start)).element(temp0)
 }
 
@@ -25,7 +25,7 @@ func (c *compiler) stepPointer(access ir.Access, pointer asm.Operand, mayWrap bo
 func (c *compiler) loadIndirect(op *ir.Load) {
 	pointer := c.read(ir.Pair(op.Pointer))
 	value := c.allocate()
-	c.load(value, c.checkInSRAM(pointer, op.Offset, c.refusal()))
+	c.load(value, c.checkInSRAM(pointer, op.Offset))
 	c.store(inFrame(&aFrame.state.LastLoad), temp0)
 	c.stepPointer(op.Access, pointer, false)
 	c.write(ir.Number{op.To}, value, true)
@@ -34,16 +34,15 @@ func (c *compiler) loadIndirect(op *ir.Load) {
 func (c *compiler) storeIndirect(op *ir.Store) {
 	pointer := c.read(ir.Pair(op.Pointer))
 	value := c.fetchLow(temp1, op.From)
-	c.store(c.checkInSRAM(pointer, op.Offset, c.refusal()), value)
+	c.store(c.checkInSRAM(pointer, op.Offset), value)
 	c.stepPointer(op.Access, pointer, false)
 }
 
 func (c *compiler) loadFlash(op *ir.LoadFlash) {
 	pointer := c.read(ir.Pair(op.Pointer))
-	refusal := c.refusal()
-	c.Branch(asm.NotBelow, c.inRegister(pointer), asm.Operand(len(c.layout.Flash)), refusal)
+	c.Branch(asm.NotBelow, c.inRegister(pointer), asm.Operand(len(c.layout.Flash)), c.refusal())
 	c.load(temp0, inData(ir.Byte(c.layout.SPMControl)))
-	c.Branch(asm.NotDisjoint, temp0, 1, refusal)
+	c.Branch(asm.NotDisjoint, temp0, 1, c.refusal())
 	value := c.allocate()
 	c.load(temp0, inFrame(&aFrame.flash))
 	c.Load(value, asm.At(temp0, 0).Indexed(pointer, 0), 1)
@@ -56,15 +55,15 @@ func onStack(offset int) field {
 	return field{asm.At(dataRegister, offset).Indexed(stackPointer, 0), 1}
 }
 
-func (c *compiler) checkFloor(sp asm.Operand, refusal asm.Label) {
+func (c *compiler) checkFloor(sp asm.Operand) {
 	c.load(temp1, inFrame(&aFrame.state.StackFloor))
-	c.Branch(asm.Less, sp, temp1, refusal)
+	c.Branch(asm.Less, sp, temp1, c.refusal())
 }
 
 // lowerStack makes room for some bytes, or refuses the step.
 func (c *compiler) lowerStack(size int) {
 	c.Compute(asm.Subtract, temp0, stackPointer, asm.Operand(size))
-	c.checkFloor(temp0, c.refusal())
+	c.checkFloor(temp0)
 	c.Move(stackPointer, temp0)
 }
 
@@ -100,31 +99,29 @@ func (c *compiler) writeStackPointer(op *ir.WriteStackPointer) {
 	sp := c.computed(asm.ShiftLeft, c.readByte(op.From), asm.Operand(op.Bit))
 	c.Compute(asm.And, temp0, stackPointer, 0xFF00>>op.Bit)
 	c.Compute(asm.Or, sp, sp, temp0)
-	refusal := c.refusal()
-	c.checkInSRAM(sp, 0, refusal)
+	c.checkInSRAM(sp, 0)
 	if op.Bit == 0 {
-		c.checkFloor(sp, refusal)
+		c.checkFloor(sp)
 	}
 	c.Move(stackPointer, sp)
 }
 
 // checkTarget refuses the step unless an address is in the program and is not zero.
-func (c *compiler) checkTarget(target asm.Operand, refusal asm.Label) {
+func (c *compiler) checkTarget(target asm.Operand) {
 	c.Compute(asm.Subtract, temp0, target, 1)
-	c.Branch(asm.NotBelow, temp0, asm.Operand(c.layout.ProgramWords-1), refusal)
+	c.Branch(asm.NotBelow, temp0, asm.Operand(c.layout.ProgramWords-1), c.refusal())
 }
 
 func (c *compiler) returnFromCall(op *ir.Return) {
-	refusal := c.refusal()
 	sp := c.computed(asm.Add, stackPointer, 2)
 	c.load(temp0, inFrame(&aFrame.state.StackCeiling))
-	c.Branch(asm.Greater, sp, temp0, refusal)
+	c.Branch(asm.Greater, sp, temp0, c.refusal())
 	target := c.allocate()
 	c.load(target, onStack(1))
 	c.load(temp0, onStack(2))
 	c.Compute(asm.ShiftLeft, target, target, 8)
 	c.Compute(asm.Or, target, target, temp0)
-	c.checkTarget(target, refusal)
+	c.checkTarget(target)
 	c.Move(stackPointer, sp)
 	c.jumpTo(target, op.EndCycles)
 }
@@ -132,7 +129,7 @@ func (c *compiler) returnFromCall(op *ir.Return) {
 func (c *compiler) jumpIndirect(op *ir.JumpIndirect) {
 	pc := c.step.At.PC
 	target := c.read(ir.Pair(isa.Z))
-	c.checkTarget(target, c.refusal())
+	c.checkTarget(target)
 	if op.Calls {
 		c.pushAddress(pc + 1)
 	}

@@ -22,10 +22,12 @@ type compiler struct {
 	rarePaths []detour // placed after the batch
 
 	// These are about the current step.
-	block   *ir.Block
-	step    *ir.Step
-	cache   cache
-	pending pendingFlags
+	block        *ir.Block
+	step         *ir.Step
+	cache        cache
+	pending      pendingFlags
+	refusalLabel asm.Label
+	hasRefusal   bool
 }
 
 // A detour is code that lies out of line, with the flags as they were where it starts.
@@ -107,10 +109,14 @@ func (c *compiler) compileBlock(block *ir.Block) {
 	c.pending = pendingFlags{}
 	c.entries[block.Start] = uint32(c.Offset())
 	c.here(c.labels[block.Start])
-	c.Branch(asm.NotGreater, budget, asm.Operand(block.MaxCycles), c.stopAt(ir.Point{PC: block.Start}))
+	c.Branch(asm.NotGreater, budget, asm.Operand(block.EntryCycles), c.stopAt(ir.Point{PC: block.Start}))
 	for i := range block.Steps {
 		c.step = &block.Steps[i]
 		c.cache.step++
+		c.hasRefusal = false
+		if c.step.CheckCycles != 0 {
+			c.Branch(asm.NotGreater, budget, asm.Operand(c.step.CheckCycles), c.refusal())
+		}
 		c.compileStep()
 	}
 }
@@ -149,7 +155,13 @@ func (c *compiler) stopAt(at ir.Point) asm.Label {
 
 // refusal returns the label that leaves the current step to the reference path.
 // The step must have changed nothing when it goes there.
-func (c *compiler) refusal() asm.Label { return c.stopAt(c.step.At) }
+func (c *compiler) refusal() asm.Label {
+	if !c.hasRefusal {
+		c.refusalLabel = c.stopAt(c.step.At)
+		c.hasRefusal = true
+	}
+	return c.refusalLabel
+}
 
 // settle brings the flags and the budget up to date, for the end of a block.
 func (c *compiler) settle(cycles int) {
@@ -203,9 +215,9 @@ func (c *compiler) inRegister(value asm.Operand) asm.Operand {
 }
 
 // spend takes the cycles in temp0 from the budget, or refuses the step if the rest of the block would not fit.
-func (c *compiler) spend(refusal asm.Label) {
+func (c *compiler) spend() {
 	c.Compute(asm.Subtract, temp0, budget, temp0)
-	c.Branch(asm.NotGreater, temp0, asm.Operand(c.block.MaxCycles), refusal)
+	c.Branch(asm.NotGreater, temp0, asm.Operand(c.block.MaxCycles), c.refusal())
 	c.Move(budget, temp0)
 }
 
@@ -221,6 +233,10 @@ func (c *compiler) compileStep() {
 		c.shiftRight(op)
 	case *ir.SkipShifts:
 		c.skipShifts(op)
+	case *ir.SkipCount:
+		c.skipCount(op)
+	case *ir.WriteVideo:
+		c.writeVideo(op)
 	case *ir.Multiply:
 		c.multiply(op)
 	case *ir.Swap:

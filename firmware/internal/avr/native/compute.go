@@ -65,10 +65,9 @@ func (c *compiler) shifted(value asm.Operand, size int, fill ir.Fill, bits asm.O
 func (c *compiler) skipShifts(op *ir.SkipShifts) {
 	value := c.read(op.Number)
 	c.Compute(asm.Subtract, temp1, c.readByte(op.Counter), asm.Operand(op.LastCount))
-	refusal := c.refusal()
-	c.Branch(asm.NotBelow, temp1, ir.MaxSkippedShifts, refusal)
+	c.Branch(asm.NotBelow, temp1, ir.MaxSkippedShifts, c.refusal())
 	c.Compute(asm.Multiply, temp0, temp1, asm.Operand(op.LapCycles))
-	c.spend(refusal)
+	c.spend()
 	if op.Left {
 		value = c.computed(asm.ShiftLeft, value, temp1)
 	} else {
@@ -76,6 +75,21 @@ func (c *compiler) skipShifts(op *ir.SkipShifts) {
 	}
 	c.write(op.Number, value, !op.Left && op.Fill == ir.FillZero)
 	c.write(ir.Number{op.Counter}, asm.Operand(op.LastCount), true)
+}
+
+func (c *compiler) skipCount(op *ir.SkipCount) {
+	count := c.read(op.Counter)
+	laps := c.computed(asm.Subtract, count, asm.Operand(op.LastCount))
+	c.extend(laps, laps, len(op.Counter), false)
+	step := asm.Operand(op.Step)
+	if step != 1 { // a byte divides exactly by a 16-bit reciprocal
+		c.Compute(asm.Multiply, laps, laps, 1<<16/step+1)
+		c.Compute(asm.ShiftRight, laps, laps, 16)
+	}
+	c.Compute(asm.Multiply, temp0, laps, asm.Operand(op.LapCycles))
+	c.spend()
+	c.Compute(asm.Multiply, temp0, laps, step)
+	c.write(op.Counter, c.computed(asm.Subtract, count, temp0), false)
 }
 
 func (c *compiler) multiply(op *ir.Multiply) {

@@ -83,27 +83,26 @@ func (c *compiler) readStatus(op *ir.ReadStatus) {
 
 func (c *compiler) writeStatus(op *ir.WriteStatus) {
 	status := c.readByte(op.From)
-	refusal := c.refusal()
-	c.refuseForbidden(status, refusal)
+	c.refuseForbidden(status)
 
 	c.Compute(asm.ShiftRight, temp0, status, 1)
 	c.Compute(asm.Xor, temp0, temp0, status)
 	c.Compute(asm.ShiftRight, temp0, temp0, 1)
 	c.Compute(asm.Xor, temp0, temp0, status)
-	c.Branch(asm.NotDisjoint, temp0, isa.FlagN, refusal) // S is not N xor V
+	c.Branch(asm.NotDisjoint, temp0, isa.FlagN, c.refusal()) // S is not N xor V
 
 	c.pending = pendingFlags{}
 	c.unpackFlags(status)
 }
 
 func (c *compiler) enableInterrupts() {
-	c.refuseForbidden(isa.FlagI, c.refusal())
+	c.refuseForbidden(isa.FlagI)
 	c.setFlag(isa.FlagI, true)
 }
 
-func (c *compiler) refuseForbidden(flags asm.Operand, refusal asm.Label) {
+func (c *compiler) refuseForbidden(flags asm.Operand) {
 	c.load(temp0, inFrame(&aFrame.state.Forbidden))
-	c.Branch(asm.NotDisjoint, temp0, flags, refusal)
+	c.Branch(asm.NotDisjoint, temp0, flags, c.refusal())
 }
 
 const bitOfT = 6

@@ -19,23 +19,20 @@ func (c *compiler) time(cycles int) asm.Operand {
 	return c.computed(asm.Subtract, asm.Operand(cycles), budget)
 }
 
-// checkStreamOpen refuses the step if the stream is closed, and returns the refusal.
-func (c *compiler) checkStreamOpen() asm.Label {
-	refusal := c.refusal()
+// checkStreamOpen refuses the step if the stream is closed.
+func (c *compiler) checkStreamOpen() {
 	c.load(temp0, limitField)
-	c.Branch(asm.Equal, temp0, 0, refusal)
-	return refusal
+	c.Branch(asm.Equal, temp0, 0, c.refusal())
 }
 
 func (c *compiler) sendSPI(op *ir.SendSPI) {
 	now := c.time(op.EndCycles)
-	refusal := c.refusal()
 	c.load(temp0, endAtField)
 	c.Compute(asm.Add, temp0, temp0, ir.SPIPauseCycles)
-	c.Branch(asm.Less, now, temp0, refusal)
+	c.Branch(asm.Less, now, temp0, c.refusal())
 	c.load(temp0, countField)
 	c.load(temp1, limitField)
-	c.Branch(asm.NotBelow, temp0, temp1, refusal)
+	c.Branch(asm.NotBelow, temp0, temp1, c.refusal())
 
 	c.store(inFrame(&aStream.Bytes[0]).element(temp0), c.fetchLow(temp1, op.From))
 	c.Compute(asm.Add, temp0, temp0, 1)
@@ -70,9 +67,9 @@ func (c *compiler) readSPIStatus(op *ir.ReadSPIStatus) {
 }
 
 func (c *compiler) readSPIData(op *ir.ReadSPIData) {
-	refusal := c.checkStreamOpen()
+	c.checkStreamOpen()
 	c.load(temp0, endAtField)
-	c.Branch(asm.Less, c.time(op.ReadCycles), temp0, refusal)
+	c.Branch(asm.Less, c.time(op.ReadCycles), temp0, c.refusal())
 	done := c.NewLabel()
 	c.load(temp0, seenField)
 	c.Branch(asm.Equal, temp0, 0, done)
@@ -83,7 +80,7 @@ func (c *compiler) readSPIData(op *ir.ReadSPIData) {
 }
 
 func (c *compiler) awaitSPI() {
-	refusal := c.checkStreamOpen()
+	c.checkStreamOpen()
 	waited := c.time(c.step.At.Cycles)
 	done := c.NewLabel()
 	c.load(temp0, flagAtField)
@@ -92,7 +89,7 @@ func (c *compiler) awaitSPI() {
 	c.Compute(asm.Add, waited, waited, ir.PollLapCycles-1)
 	c.Compute(asm.And, waited, waited, -ir.PollLapCycles)
 	c.Move(temp0, waited)
-	c.spend(refusal)
+	c.spend()
 
 	c.Branch(asm.Less, waited, 2*ir.PollLapCycles, done)
 	c.load(temp0, inFrame(&aStream.SpinCycles))

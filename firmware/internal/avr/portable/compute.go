@@ -101,6 +101,16 @@ func (b *Backend) skipShifts(op *ir.SkipShifts) bool {
 	return true
 }
 
+func (b *Backend) skipCount(op *ir.SkipCount) bool {
+	count := int64(op.Counter.Read(b.state.Data))
+	laps := (count - int64(op.LastCount)) & (1<<op.Counter.Bits() - 1) / int64(op.Step)
+	if !b.spend(laps * int64(op.LapCycles)) {
+		return false
+	}
+	op.Counter.Write(b.state.Data, uint32(count-laps*int64(op.Step)))
+	return true
+}
+
 func (b *Backend) multiply(op *ir.Multiply, live byte) {
 	product := b.factor(op.A, op.SignedA) * b.factor(op.B, op.SignedB)
 	ir.Pair(0).Write(b.state.Data, uint32(product))

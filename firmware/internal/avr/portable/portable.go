@@ -36,7 +36,7 @@ func (b *Backend) Run() (stopped bool) {
 	s := &b.state
 	for !stopped && b.blocks[s.PC] != nil {
 		b.block = b.blocks[s.PC]
-		if s.BudgetCycles <= int64(b.block.MaxCycles) {
+		if s.BudgetCycles <= int64(b.block.EntryCycles) {
 			return true
 		}
 		exit := b.runBlock()
@@ -54,6 +54,9 @@ func (b *Backend) runBlock() ir.Exit {
 	s := &b.state
 	for i := 0; ; i++ {
 		step := &b.block.Steps[i]
+		if s.BudgetCycles <= int64(step.CheckCycles) {
+			return stopAt(step.At)
+		}
 		done := true
 		switch op := step.Op.(type) {
 		case *ir.Copy:
@@ -98,6 +101,10 @@ func (b *Backend) runBlock() ir.Exit {
 			done = b.writeStackPointer(op)
 		case *ir.SkipShifts:
 			done = b.skipShifts(op)
+		case *ir.SkipCount:
+			done = b.skipCount(op)
+		case *ir.WriteVideo:
+			done = b.writeVideo(op)
 		case *ir.SendSPI:
 			done = b.sendSPI(op)
 		case *ir.ReadSPIStatus:

@@ -1,0 +1,33 @@
+package ir
+
+// checkSpacingCycles is the least distance between two checks of the budget.
+// The nearer they are, the fewer cycles before an event go to the reference path.
+const checkSpacingCycles = 10
+
+// placeBudgetChecks divides a block into stretches, each of which runs only if it
+// fits the budget. They start at steps that can leave the block anyway, where a
+// check costs no flags.
+func placeBudgetChecks(block *Block) {
+	reach := &block.EntryCycles
+	start := 0
+	for i := range block.Steps {
+		step := &block.Steps[i]
+		*reach = max(*reach, step.At.Cycles)
+		if canCheckBefore(step.Op) && step.At.Cycles >= start+checkSpacingCycles {
+			reach = &step.CheckCycles
+			start = step.At.Cycles
+		}
+		if branch, forks := step.Op.(*Branch); forks {
+			*reach = max(*reach, branch.Exit.Cycles)
+		}
+	}
+	*reach = block.MaxCycles
+}
+
+func canCheckBefore(op Op) bool {
+	switch op.(type) {
+	case *Load, *Store, *LoadFlash, *Push, *Pop, *PushAddress, *Branch, *SkipCount:
+		return true
+	}
+	return false
+}
