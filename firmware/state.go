@@ -28,7 +28,7 @@ func (m *Machine) keepState(flash []byte) {
 	k.layout = core.NewStateLayout(func() []core.StateVariable { return m.stateVariables(flash) })
 	m.checks = append(m.checks, k)
 	// On the steady clock an update takes no time, so no frame ends in the middle of one.
-	if m.invariants.atRestOnly && m.setup.Options["clock"] != "steady" && !m.symbols.Empty() {
+	if m.invariants.atRestOnly && !m.chip.IsSteady() && !m.symbols.Empty() {
 		k.awaitsRest = true
 		m.invariants.onRest = k.sampleAtRest
 	}

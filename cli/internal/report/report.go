@@ -36,6 +36,8 @@ type Report struct {
 	// Remarks are further lines on the job as a whole.
 	Remarks []string
 	Cases   []Case
+	// Search is set for a fuzzer's run.
+	Search *Search
 }
 
 // Case is an outcome and the means to play it again.

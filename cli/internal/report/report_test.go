@@ -21,6 +21,7 @@ import (
 	"github.com/vblank/vblank/cli/internal/summary"
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/golden"
+	"github.com/vblank/vblank/internal/debugger"
 	"github.com/vblank/vblank/internal/testgame"
 	"github.com/vblank/vblank/replay"
 	"github.com/vblank/vblank/replay/replaytest"
@@ -32,7 +33,7 @@ func walk(t *testing.T, frames int, open core.Opener) Case {
 	path := replaytest.Record(t, testgame.Open, "dot:unclamped", fmt.Sprint(frames, " right"))
 	result := golden.VerifyFile(path, open)
 	require.NoError(t, result.Err)
-	c := summary.Case{Name: path, Status: summary.Failed, Frames: frames, Violations: result.Violations, Failures: result.Failures()}
+	c := summary.Case{Name: path, Status: summary.Failed, Frames: frames, Violations: summary.Unexplained(result.Violations), Failures: result.Failures()}
 	c.Comparison = summary.ComparisonOf(result)
 	if result.Difference != nil {
 		c.FirstDifference = &result.Difference.Frame
@@ -135,6 +136,12 @@ func TestAFrameOverTheLimitIsShownAndAPassKeepsItsCaveat(t *testing.T) {
 	text := write(t, Report{Cases: []Case{slow, bare}})
 	assert.Contains(t, text, "Frame 3: over the limit of cycles")
 	assert.Contains(t, text, "only invariants were checked")
+}
+
+func TestAViolationIsShownWithItsCallStack(t *testing.T) {
+	c := walk(t, testgame.WallFrame+1, testgame.Open)
+	c.Violations[0].Stack = debugger.Stack{{Function: "Grid<int>::at", File: "grid.h", Line: 7}, {Function: "loop", File: "game.ino", Line: 90}}
+	assert.Regexp(t, `on-screen fails[^<]*<ol class="stack mono"><li>at Grid&lt;int&gt;::at \(grid.h:7\)</li><li>by loop`, write(t, Report{Cases: []Case{c}}))
 }
 
 func TestLongListsOfVariablesAreFolded(t *testing.T) {

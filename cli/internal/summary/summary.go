@@ -71,9 +71,6 @@ func (s *Summary) Add(c Case) {
 	}
 }
 
-// Findings returns the failures, and then what explains a difference.
-func (c Case) Findings() []string { return slices.Concat(c.Failures, c.Explanation) }
-
 // Details returns the lines that explain a case, remarks first, since another
 // image or revision explains most differences.
 func (c Case) Details() []string {
