@@ -60,7 +60,7 @@ function. A Go game's are estimated. The exit code is 1 if a frame overruns.`,
 	return cmd
 }
 
-func (c *profileCommand) check(r *replay.Recording, projectTarget string) error {
+func (c *profileCommand) check(r *replay.Recording) error {
 	from, to := c.frames.From, c.frames.To
 	switch {
 	case from < 0 || from > to || to >= r.Frames():
@@ -70,8 +70,7 @@ func (c *profileCommand) check(r *replay.Recording, projectTarget string) error 
 	case c.top < 0:
 		return errors.New("--top cannot be negative")
 	}
-	inputs := []string{r.Name(), c.Target, c.against, projectTarget}
-	return cmp.Or(refuseToOverwrite(c.chart, inputs...), refuseToOverwrite(c.pprof, inputs...))
+	return nil
 }
 
 func (c *profileCommand) run(path string, hasLastFrame bool) error {
@@ -84,7 +83,7 @@ func (c *profileCommand) run(path string, hasLastFrame bool) error {
 		c.frames.To = r.Frames() - 1
 	}
 	c.chart = cmp.Or(c.chart, outPath(defaultOutDir, path, "-profile.png"))
-	if err := c.check(r, c.project.TargetPath()); err != nil {
+	if err := c.check(r); err != nil {
 		return err
 	}
 	report := profile.Report{Recording: path}

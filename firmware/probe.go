@@ -206,6 +206,9 @@ func (p place) PartAt(address int) probe.Place {
 
 func (p place) Format(data []byte) string {
 	text := watch.Format(p.Type, p.In(data))
+	if p.Type.Kind == symbols.Struct && p.Type.Remedy != "" {
+		return fmt.Sprintf("%s (not whole: %s)", text, p.Type.Remedy)
+	}
 	if p.Type.Kind > symbols.Signed {
 		return text
 	}

@@ -74,6 +74,8 @@ func TestVariablesAreRightInEveryBuild(t *testing.T) {
 			} else {
 				assert.Equal(t, -6, inherited)
 			}
+			_, err = c.Evaluate("tank.shells")
+			require.ErrorContains(t, err, "for the static member, write Tank::shells")
 			_, err = c.Evaluate("tail.next->value")
 			assert.ErrorContains(t, err, "tail.next is null")
 		})

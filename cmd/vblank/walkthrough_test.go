@@ -23,7 +23,7 @@ func TestWalkthrough(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it builds firmware")
 	}
-	for _, program := range []string{"git", "make", "avr-gcc"} {
+	for _, program := range []string{"git", "make", "avr-gcc", "avr-gdb"} {
 		needs.Program(t, program)
 	}
 	page, err := os.ReadFile("../../docs/walkthrough.md")

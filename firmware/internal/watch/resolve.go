@@ -81,12 +81,18 @@ func (r *rewriter) member(node *ast.MemberNode) (*path, error) {
 	}
 	base, err := r.resolve(node.Node)
 	switch {
-	case base == nil:
-		return nil, err
-	case isField:
-		return r.fieldOf(base, name)
+	case base != nil && isField:
+		base, err = r.fieldOf(base, name)
+	case base != nil:
+		return r.elementOf(base, node)
 	}
-	return r.elementOf(base, node)
+	if err != nil && isField {
+		// C++ lets "arduboy.frameCount" name a static member, of an object that may not even be kept.
+		if v, lookupErr := r.table.Variable(name.Value); lookupErr == nil && v.FullName != name.Value {
+			return nil, fmt.Errorf("%w; for the static member, write %s", err, v.FullName)
+		}
+	}
+	return base, err
 }
 
 func (r *rewriter) fieldOf(base *path, name *ast.StringNode) (*path, error) {
