@@ -106,7 +106,6 @@ func ATmega32U4() *Model {
 		Omissions: []Omission{
 			{Bits{0xC3, 0xC0}, "Timer4's fault protection"},
 			{bit(0xC3, 1), "Timer4's PWM6 mode"},
-			{bit(0xC4, 6), "Timer4's enhanced compare mode"},
 			{Bits{0xD4, 0xFF}, "Timer4's dead time"},
 		},
 	})
