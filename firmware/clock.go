@@ -43,12 +43,19 @@ func (m *Machine) chooseClock(config *avr.Config) error {
 	return nil
 }
 
-// checkClock refuses a picture that the steady clock would leave no time to draw.
+// checkClock says what the steady clock cannot do for a television.
 func (m *Machine) checkClock() error {
+	tv := m.board.Television()
+	if tv == nil || !m.chip.IsSteady() {
+		return nil
+	}
 	handled := func(name string) bool { return m.chip.Handles(m.board.Chip.Vector(name)) }
-	if m.chip.IsSteady() && m.board.Television() != nil && !slices.ContainsFunc(m.board.VideoInterrupts, handled) {
+	if !slices.ContainsFunc(m.board.VideoInterrupts, handled) {
 		return errors.New("clock: the steady clock needs the picture to be drawn by an interrupt, and the image has no handler for the " +
 			"board's; name yours under video.interrupts, or use the exact clock")
+	}
+	if tv.SleepsEachLine {
+		m.warn("work takes no time on the steady clock, so it cannot break cpu-budget; check that on the exact clock, or with --max-cycles")
 	}
 	return nil
 }

@@ -87,7 +87,7 @@ func (s *steadyClock) advance() {
 	case vector != 0:
 		s.interrupt(vector)
 	case c.asleep || s.blocked:
-		s.rest()
+		c.cycle = c.horizon()
 	case s.paused():
 		c.setTime(min(c.horizon(), s.pausedUntil))
 	case s.awaitsLine():
@@ -95,18 +95,6 @@ func (s *steadyClock) advance() {
 	default:
 		s.execute()
 	}
-}
-
-// rest lets time pass for a CPU that only an interrupt can move.
-func (s *steadyClock) rest() {
-	c := s.chip
-	if c.asleep {
-		s.noteWait()
-	}
-	s.waitedLately = true
-	s.shared.forgetReads()
-	s.speakerEdges = 0
-	c.cycle = c.horizon()
 }
 
 func (s *steadyClock) paused() bool {
@@ -177,10 +165,7 @@ func (s *steadyClock) step() {
 	c.untimed = false
 	s.unpaidCycles += c.TrueCycles() - before
 	if in.Op == isa.SLEEP || in.Op == isa.WDR {
-		s.spend(writeCycles)
-		s.access = timedWrite
-		s.writtenPort = nil
-		s.speakerLevels = 0
+		s.write(nil)
 	}
 	if s.access != noAccess {
 		s.finishAccess()
@@ -192,8 +177,12 @@ func (s *steadyClock) step() {
 	} else {
 		s.search = repeatSearch{}
 	}
-	if s.access == timedRead {
+	switch {
+	case s.access == timedRead:
 		s.skipPolling()
+	case c.asleep:
+		s.noteWait()
+		s.comeToRest()
 	}
 }
 
@@ -221,6 +210,13 @@ func (s *steadyClock) spend(cycles uint64) {
 func (s *steadyClock) noteWait() {
 	s.waitedLately = true
 	s.unpaidCycles = 0
+}
+
+// comeToRest is called when only an interrupt can move the CPU on.
+func (s *steadyClock) comeToRest() {
+	s.waitedLately = true
+	s.shared.forgetReads()
+	s.speakerEdges = 0
 }
 
 // giveHeadStart lets the timers run ahead of the program, once, so that what it

@@ -88,12 +88,17 @@ func (s *steadyClock) beforeWrite(address uint8) {
 		s.spendOnSPI(s.spiPeriodCycles())
 		s.access = spiWrite
 	default:
-		s.spend(writeCycles)
+		s.write(c.io[address].port)
 		c.setTime(max(s.now, s.startedAt+1))
-		s.access = timedWrite
-		s.speakerLevels = s.levelsOfSpeakers(c.io[address].port)
-		s.writtenPort = c.io[address].port
 	}
+}
+
+// write spends the time of a write to a peripheral, which may be a port.
+func (s *steadyClock) write(p *port) {
+	s.spend(writeCycles)
+	s.access = timedWrite
+	s.writtenPort = p
+	s.speakerLevels = s.levelsOfSpeakers(p)
 }
 
 // levelsOfSpeakers returns those of the speakers' pins that are high and in a port, which may be nil.

@@ -50,6 +50,7 @@ func (s *steadyClock) searchForRepeat() {
 	case search.steps < minSearchSteps:
 	case search.steps > minSearchSteps && search.pc == s.chip.pc && search.hash == s.chip.hashOfComputing():
 		s.blocked = true
+		s.comeToRest()
 		// The next search is to start as soon as a handler has run.
 		s.unpaidCycles = min(s.unpaidCycles, searchStartCycles)
 	case search.steps&(search.steps-1) == 0: // ever further apart, to find a lap of any length
