@@ -20,7 +20,7 @@ type Follower interface {
 type Decoded = instruction
 
 // IsMarked reports whether the chip has more to do at an instruction than execute it.
-func (in *Decoded) IsMarked() bool { return in.alone || in.closesSpin }
+func (in *Decoded) IsMarked() bool { return in.alone || in.closesSpin || in.startsCountdown }
 
 // An OpSet is indexed by [isa.Op].
 type OpSet [256]bool
@@ -73,6 +73,10 @@ func (c *Chip) takeUnfollowedShortcut() bool {
 		registers = isa.Register(s.source) | isa.Register(s.carrier)
 	case *poll:
 		registers = isa.Register(c.program.at(c.pc).D)
+	case *countdown:
+		for _, register := range s.counter() {
+			registers |= isa.Register(register)
+		}
 	default:
 		return false
 	}
