@@ -37,6 +37,9 @@ func (c *Chip) Follow(f Follower) {
 	c.Observe(f)
 	c.follower = f
 	c.followed.Data = (*ir.Data)(&c.data)
+	for pc := range c.program.instructions {
+		_, c.program.instructions[pc].startsCountdown = c.countdownAt(uint16(pc))
+	}
 	c.leftOps[isa.BST] = c.video != nil // it may start a run of pixels
 	c.leftTracedOps = c.leftOps
 	for _, op := range []isa.Op{isa.CP, isa.CPI, isa.SUB, isa.SUBI, isa.SBIW, isa.BRBS, isa.BRBC, isa.CPSE, isa.SBRC, isa.SBRS} {
@@ -51,7 +54,6 @@ func (c *Chip) isObserved() bool {
 
 // runFollowed is runFast for a chip with a follower.
 func (c *Chip) runFollowed() {
-	c.sealedPixels = len(c.output.Pixels)
 	for {
 		c.cycle += c.runFollower(c.burstCycles())
 		if !c.program.contains(c.pc) || !c.takeUnfollowedShortcut() {
