@@ -18,6 +18,7 @@ type fastPath struct {
 	policy       translationPolicy
 	spi          *spi
 	sealedPixels int
+	laps         laps
 }
 
 // runFast executes blocks, shortcuts and single instructions, whichever is
@@ -26,6 +27,9 @@ type fastPath struct {
 func (c *Chip) runFast() {
 	if c.follower != nil {
 		c.runFollowed()
+		return
+	}
+	if c.depth == 0 && c.video != nil && c.cycle >= c.laps.pure.retryAt && c.laps.pure.run(c) {
 		return
 	}
 	depth := c.depth

@@ -22,7 +22,7 @@ func (t *translation) shortcutAt(pc uint16) shortcut {
 
 func (t *translation) findShortcut(pc uint16) shortcut {
 	start := cursor{translation: t, pc: pc}
-	for _, find := range [...]func(cursor) shortcut{findCountdown, findPoll, findScan, findPixels} {
+	for _, find := range [...]func(cursor) shortcut{findCountdown, findPoll, findClockWait, findScan, findPixels} {
 		if found := find(start); found != nil {
 			return found
 		}

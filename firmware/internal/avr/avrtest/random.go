@@ -15,20 +15,21 @@ var placeholder = regexp.MustCompile(`\{([a-z]+)(\d?)([+-]\d+)?\}`)
 
 // ranges gives each numeric placeholder's least value, step and number of values.
 var ranges = map[string][3]int{
-	"any":    {0, 1, 32},
-	"data":   {0, 1, 26}, // no part of a pointer
-	"high":   {16, 1, 16},
-	"mid":    {16, 1, 8},
-	"pair":   {0, 2, 16},
-	"quad":   {0, 1, 26},
-	"hiquad": {16, 1, 12},
-	"wide":   {24, 2, 4},
-	"bit":    {0, 1, 8},
-	"few":    {1, 1, 6},
-	"small":  {0, 1, 60},
-	"page":   {2, 1, 3},
-	"ram":    {0x200, 1, 0x40},
-	"byte":   {0, 1, 256},
+	"any":       {0, 1, 32},
+	"data":      {0, 1, 26}, // no part of a pointer
+	"high":      {16, 1, 16},
+	"mid":       {16, 1, 8},
+	"pair":      {0, 2, 16},
+	"quad":      {0, 1, 26},
+	"hiquad":    {16, 1, 12},
+	"wide":      {24, 2, 4},
+	"bit":       {0, 1, 8},
+	"few":       {1, 1, 6},
+	"small":     {0, 1, 60},
+	"prescaler": {2, 1, 3},
+	"page":      {2, 1, 3},
+	"ram":       {0x200, 1, 0x40},
+	"byte":      {0, 1, 256},
 }
 
 // edgeBytes are the values at which flags change.
