@@ -46,7 +46,8 @@ func (m *Machine) watchForKeyWaits() {
 
 // take ends a frame, and returns how much of the main program's work in it was a wait for a key.
 func (k *keyWait) take(m *Machine, startWork, endWork uint64) (cycles int) {
-	reads, wasOngoing := k.reads, k.ongoing
+	reads := k.reads
+	wasOngoing := k.ongoing
 	*k = keyWait{}
 	readLate := reads.lastCycle+uint64(m.frame.DurationCycles/2) > m.powered.frameCycle
 	switch {

@@ -34,7 +34,8 @@ func (m *Machine) nameWaits(config *avr.Config, names []string) {
 }
 
 func (m *Machine) nameWait(config *avr.Config, name string) (found bool) {
-	entries, inlined := m.symbols.Entries(name), m.symbols.InlinedRanges(name)
+	entries := m.symbols.Entries(name)
+	inlined := m.symbols.InlinedRanges(name)
 	config.Wait = append(config.Wait, entries...)
 	for _, code := range inlined {
 		config.InlinedWait = append(config.InlinedWait, avr.CodeRange(code))
@@ -47,7 +48,8 @@ func (m *Machine) isVideo(vector uint8) bool { return m.videoVectors>>vector&1 !
 // countWork divides the frame into video, waiting and work.
 func (m *Machine) countWork(before *avr.Counters) {
 	after := m.chip.Counters()
-	video, handlers := 0, 0
+	video := 0
+	handlers := 0
 	for vector := range m.board.Chip.Vectors {
 		if cycles := int(after.Interrupt[vector] - before.Interrupt[vector]); m.isVideo(uint8(vector)) {
 			video += cycles

@@ -219,7 +219,8 @@ func (c *Chip) PowerCycle() {
 	outside := c.pins
 	c.state = state{}
 	for i := range c.pins {
-		c.pins[i].driven, c.pins[i].drivenHigh = outside[i].driven, outside[i].drivenHigh
+		c.pins[i].driven = outside[i].driven
+		c.pins[i].drivenHigh = outside[i].drivenHigh
 	}
 	clear(c.RAM())
 	c.lowestSP = c.ramEnd
@@ -248,7 +249,9 @@ func (c *Chip) reset(causes byte) {
 
 // forgetShortcuts drops what was worked out from a state that has been replaced.
 func (c *Chip) forgetShortcuts() {
-	c.nextLoud, c.quiet, c.deferredSPI = c.nextDue, 0, 0
+	c.nextLoud = c.nextDue
+	c.quiet = 0
+	c.deferredSPI = 0
 	for _, t := range c.timers {
 		t.landmarkAt = 0
 	}
@@ -261,7 +264,8 @@ func (c *Chip) forgetShortcuts() {
 // Run executes until the first instruction boundary at or after a cycle. How a
 // run is cut into calls never changes what the chip does.
 func (c *Chip) Run(until uint64) {
-	c.until, c.running = until, true
+	c.until = until
+	c.running = true
 	c.disturb() // the caller may have changed RAM
 	if c.steady != nil {
 		c.steady.poll.forget()

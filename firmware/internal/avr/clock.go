@@ -8,7 +8,10 @@ type prescaler struct {
 	users    uint32 // a bit for each timer's event
 }
 
-func (p *prescaler) reset(at uint64) { p.origin, p.pausedAt = at, at }
+func (p *prescaler) reset(at uint64) {
+	p.origin = at
+	p.pausedAt = at
+}
 
 // use says whether a timer takes its clock from the prescaler, and returns the origin.
 func (p *prescaler) use(user event, uses bool, at uint64) uint64 {

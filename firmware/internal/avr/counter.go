@@ -169,7 +169,8 @@ func (t *counter) sync(at uint64) {
 	if at <= t.syncedAt {
 		return
 	}
-	done, target := t.ticksAt(t.syncedAt), t.ticksAt(at)
+	done := t.ticksAt(t.syncedAt)
+	target := t.ticksAt(at)
 	t.syncedAt = at
 	if at < t.landmarkAt {
 		t.leap(uint16(target - done))
@@ -181,7 +182,8 @@ func (t *counter) sync(at uint64) {
 		}
 		plain := min(uint64(t.ticksToLandmark(allUnits)), target-done)
 		t.leap(uint16(plain))
-		if done += plain; done < target {
+		done += plain
+		if done < target {
 			done++
 			t.tick(t.cycleOf(done))
 		}
@@ -251,7 +253,8 @@ func (t *counter) leap(ticks uint16) {
 
 // tick does one tick, at a cycle.
 func (t *counter) tick(at uint64) {
-	from, blocked := t.count, t.blocked
+	from := t.count
+	blocked := t.blocked
 	t.blocked = false
 	atTop := !t.down && (from == t.top && (!blocked || !t.shape.topIsCompared) || from > t.top && t.shape.topIsLimit)
 	atBottom := t.down && from == 0
@@ -336,7 +339,8 @@ func (t *counter) nextOutput(ch *channel, matched, atTop bool) bool {
 }
 
 func (t *counter) setOutput(i int, high bool, at uint64) {
-	ch, unit := &t.channels[i], &t.units[i]
+	ch := &t.channels[i]
+	unit := &t.units[i]
 	if high == ch.high {
 		return
 	}
@@ -349,7 +353,8 @@ func (t *counter) setOutput(i int, high bool, at uint64) {
 
 // setWaveform connects or disconnects a channel's pins, and forces a match if asked to.
 func (t *counter) setWaveform(i int, w waveform, force bool, at uint64) {
-	ch, unit := &t.channels[i], &t.units[i]
+	ch := &t.channels[i]
+	unit := &t.units[i]
 	was := ch.waveform
 	ch.waveform = w
 	if force {
@@ -370,7 +375,8 @@ func (t *counter) setShape(s shape) {
 }
 
 func (t *counter) setCount(count uint16) {
-	t.count, t.blocked = count, true
+	t.count = count
+	t.blocked = true
 }
 
 // readCount returns the count at a cycle.
@@ -408,7 +414,8 @@ func (t *counter) reschedule() {
 	t.landmarkAt = 0
 	var units uint8
 	for i := range t.units {
-		ch, unit := &t.channels[i], &t.units[i]
+		ch := &t.channels[i]
+		unit := &t.units[i]
 		if c.isSet(unit.Enable) || ch.connected && unit.pin.observed() || ch.complementary && unit.invertedPin.observed() {
 			units |= 1 << i
 		}

@@ -60,7 +60,8 @@ func (c *Chip) interruptRequested() bool {
 
 // findPending finds the requested interrupt with the highest priority.
 func (c *Chip) findPending() {
-	c.pending, c.pendingStale = 0, false
+	c.pending = 0
+	c.pendingStale = false
 	for rest := c.enabled; rest != 0; rest &= rest - 1 {
 		vector := bits.TrailingZeros64(rest)
 		if c.requests(&c.sources[vector]) {

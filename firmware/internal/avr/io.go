@@ -48,7 +48,8 @@ func (c *Chip) readRegister(address uint8) byte {
 	if c.untimed {
 		c.steady.beforeRead(address)
 	}
-	r, at := &c.io[address], c.cycle-1
+	r := &c.io[address]
+	at := c.cycle - 1
 	c.catchUp(at)
 	for _, before := range r.beforeRead {
 		before(at)
@@ -64,7 +65,8 @@ func (c *Chip) writeRegister(address uint8, value byte) {
 	if c.untimed {
 		c.steady.beforeWrite(address)
 	}
-	r, at := &c.io[address], c.cycle
+	r := &c.io[address]
+	at := c.cycle
 	if c.writesPlainly(uint16(address)) {
 		c.catchUp(at - 1) // as on the fast path, an event at this very cycle comes after
 		c.data[address] = value
@@ -88,7 +90,8 @@ func (c *Chip) writeRegister(address uint8, value byte) {
 
 // storeRegister stores the bits of a register that a write can change.
 func (c *Chip) storeRegister(address uint8, value byte) {
-	r, old := &c.io[address], c.data[address]
+	r := &c.io[address]
+	old := c.data[address]
 	c.data[address] = value&^(r.readOnly|r.flags) | old&r.readOnly | old&r.flags&^value
 }
 

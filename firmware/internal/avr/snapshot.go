@@ -41,7 +41,8 @@ func (c *Chip) normalize() {
 	}
 	for i := range c.pins {
 		if pins := &c.pins[i]; pins.changedAt != c.cycle {
-			pins.changedAt, pins.before = 0, 0
+			pins.changedAt = 0
+			pins.before = 0
 		}
 	}
 }
@@ -51,7 +52,8 @@ func (c *Chip) Restore(snapshot []byte) error {
 	if len(snapshot) != c.SnapshotBytes() {
 		return fmt.Errorf("a snapshot of the %s has %d bytes, not %d", c.model.Name, c.SnapshotBytes(), len(snapshot))
 	}
-	memories, checksumAt := len(c.RAM())+len(c.eeprom), len(snapshot)-checksumBytes
+	memories := len(c.RAM()) + len(c.eeprom)
+	checksumAt := len(snapshot) - checksumBytes
 	saved := snapshot[memories:checksumAt]
 	if xxh3.Hash(saved) != binary.LittleEndian.Uint64(snapshot[checksumAt:]) {
 		return errors.New("the snapshot of the chip is damaged")

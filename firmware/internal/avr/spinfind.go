@@ -21,9 +21,12 @@ const (
 func (p *program) markSpinLoops() {
 	search := spinSearch{program: p}
 	for i := range p.instructions {
-		in, pc := &p.instructions[i], uint16(i)
+		in := &p.instructions[i]
+		pc := uint16(i)
 		if (in.Op.Jumps() || in.Op.Branches()) && in.K <= pc {
-			search.head, search.closer, search.stepsLeft = in.K, pc, maxSpinSearchSteps
+			search.head = in.K
+			search.closer = pc
+			search.stepsLeft = maxSpinSearchSteps
 			search.follow(in.K, nil)
 		}
 	}

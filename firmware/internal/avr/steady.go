@@ -20,7 +20,8 @@ type Steady struct {
 	OnStall func()
 }
 
-// steadyClock runs the CPU in place of [Chip.advance].
+// steadyClock runs the CPU in place of [Chip.advanceExactly]. Instructions add
+// their cycles to the time as ever, and it then sets the time back.
 type steadyClock struct {
 	*steadyState
 	Steady
@@ -151,27 +152,12 @@ func (s *steadyClock) computed(cycles uint64) {
 	s.unpaidCycles += cycles
 }
 
-// step executes one instruction, and lets only its accesses take time.
+// step executes one instruction, and sees whether the program is waiting.
 func (s *steadyClock) step() {
 	c := s.chip
-	in, depth, before := c.program.at(c.pc), c.depth, c.TrueCycles()
+	depth := c.depth
 	watched := s.unwatchedCycles() == 0
-	s.startedAt = s.now
-	s.access = noAccess
-	c.lap.steadyUntil = 0 // the exact clock's way of skipping laps would move time
-	c.holdAt = never
-	c.untimed = true
-	c.stepAlone()
-	c.untimed = false
-	s.unpaidCycles += c.TrueCycles() - before
-	if in.Op == isa.SLEEP || in.Op == isa.WDR {
-		s.write(nil)
-	}
-	if s.access != noAccess {
-		s.finishAccess()
-	}
-	c.setTime(s.now)
-	s.holdForSleep()
+	s.stepUntimed()
 	if watched && s.access == noAccess && c.depth == depth {
 		s.searchForRepeat()
 	} else {
@@ -184,6 +170,29 @@ func (s *steadyClock) step() {
 		s.noteWait()
 		s.comeToRest()
 	}
+}
+
+// stepUntimed lets only an instruction's accesses take time.
+func (s *steadyClock) stepUntimed() {
+	c := s.chip
+	op := c.program.at(c.pc).Op
+	before := c.TrueCycles()
+	s.startedAt = s.now
+	s.access = noAccess
+	c.lap.steadyUntil = 0 // the exact clock's way of skipping laps would move time
+	c.holdAt = never
+	c.untimed = true
+	c.stepAlone()
+	c.untimed = false
+	s.unpaidCycles += c.TrueCycles() - before
+	if op == isa.SLEEP || op == isa.WDR {
+		s.write(nil)
+	}
+	if s.access != noAccess {
+		s.finishAccess()
+	}
+	c.setTime(s.now)
+	s.holdForSleep()
 }
 
 // holdForSleep drops the rule that one more instruction runs after interrupts
@@ -217,30 +226,4 @@ func (s *steadyClock) comeToRest() {
 	s.waitedLately = true
 	s.shared.forgetReads()
 	s.speakerEdges = 0
-}
-
-// giveHeadStart lets the timers run ahead of the program, once, so that what it
-// takes from them as a seed can be varied.
-func (s *steadyClock) giveHeadStart(pass func(cycles uint64)) {
-	const wellWithinWatchdogCycles = 16_000
-	s.started = true
-	if s.HeadStart == nil {
-		return
-	}
-	cycles := s.HeadStart()
-	if s.chip.dog.running() {
-		cycles %= wellWithinWatchdogCycles
-	}
-	pass(cycles)
-}
-
-// timersInterrupt reports whether handlers may be counting time for the main program.
-func (s *steadyClock) timersInterrupt() bool {
-	c := s.chip
-	for _, t := range c.timers {
-		if c.isBooked(t.event) && c.sreg&isa.FlagI != 0 && c.depth == 0 {
-			return true
-		}
-	}
-	return false
 }

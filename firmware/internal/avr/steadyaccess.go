@@ -51,7 +51,8 @@ func isCPURegister(address uint8) bool { return isa.SPL <= address && address <=
 
 // beforeRead sets the time for a read of an I/O register, which is made in the cycle before.
 func (s *steadyClock) beforeRead(address uint8) {
-	c, cycles := s.chip, uint64(s.readCycles[address])
+	c := s.chip
+	cycles := uint64(s.readCycles[address])
 	if cycles == 0 {
 		c.setTime(s.now + 1)
 		return

@@ -23,7 +23,8 @@ func (p *pollLap) forget() { p.reads = 0 }
 
 // skipPolling is called after each timed read.
 func (s *steadyClock) skipPolling() {
-	c, p := s.chip, &s.poll
+	c := s.chip
+	p := &s.poll
 	if c.onReferencePath() || c.depth > 0 || s.turn.open {
 		return
 	}
@@ -42,7 +43,8 @@ func (s *steadyClock) skipPolling() {
 }
 
 func (s *steadyClock) startLap() {
-	c, p := s.chip, &s.poll
+	c := s.chip
+	p := &s.poll
 	c.charge()
 	p.unchangedUntil = c.nextDue
 	p.core = c.core
@@ -52,7 +54,8 @@ func (s *steadyClock) startLap() {
 }
 
 func (s *steadyClock) lapRepeats() bool {
-	c, p := s.chip, &s.poll
+	c := s.chip
+	p := &s.poll
 	then := p.core
 	then.cycle = c.cycle
 	return then == c.core && c.activity == p.ledger.activity && bytes.Equal(c.RAM(), p.ram) && *s.steadyState == p.steady
@@ -60,7 +63,8 @@ func (s *steadyClock) lapRepeats() bool {
 
 // skipLaps repeats the time and the accounts of the lap just ended.
 func (s *steadyClock) skipLaps() {
-	c, p := s.chip, &s.poll
+	c := s.chip
+	p := &s.poll
 	end := min(p.unchangedUntil, c.until)
 	if end <= c.cycle {
 		return

@@ -30,7 +30,7 @@ func (s *steadyClock) spendOnSPI(cycles uint64) {
 func (s *steadyClock) runPlain(budgetCycles uint64) {
 	c := s.chip
 	master := c.spi
-	if !master.canStream() || s.turn.open || c.isBooked(master.shifted) {
+	if c.follower != nil || !master.canStream() || s.turn.open || c.isBooked(master.shifted) {
 		s.computed(c.runPlain(budgetCycles))
 		return
 	}

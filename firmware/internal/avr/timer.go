@@ -144,7 +144,8 @@ func (t *timer) mode() timerMode {
 func (t *timer) readControls(at uint64) {
 	mode := t.mode()
 	shape := shapes[mode.kind]
-	shape.flagsTop, shape.topIsCompared = mode.top == topFromCapture, !mode.fixedTop()
+	shape.flagsTop = mode.top == topFromCapture
+	shape.topIsCompared = !mode.fixedTop()
 	t.setShape(shape)
 	t.findTop(mode)
 	t.selectClock(at)
@@ -158,19 +159,22 @@ func (t *timer) readControls(at uint64) {
 func (t *timer) findTop(mode timerMode) {
 	switch mode.top {
 	case topFromCompareA:
-		t.top, t.nextTop = t.channels[0].compare, t.channels[0].buffer
+		t.top = t.channels[0].compare
+		t.nextTop = t.channels[0].buffer
 	case topFromCapture:
 		t.top = t.chip.word(uint16(t.spec.Capture.Register))
 		t.nextTop = t.top
 	default:
-		t.top, t.nextTop = mode.top, mode.top
+		t.top = mode.top
+		t.nextTop = mode.top
 	}
 }
 
 func (t *timer) powered() bool { return !t.chip.isSet(t.spec.PowerOff) && !t.chip.clockHalted }
 
 func (t *timer) selectClock(at uint64) {
-	c, taps := t.chip, sharedTaps
+	c := t.chip
+	taps := sharedTaps
 	if t.spec.OwnPrescaler {
 		taps = ownTaps
 	}
@@ -239,7 +243,8 @@ func (t *timer) wireCompareRegister(unit int, address uint8) {
 }
 
 func (t *timer) wireCapture() {
-	c, spec := t.chip, t.spec.Capture
+	c := t.chip
+	spec := t.spec.Capture
 	register := uint16(spec.Register)
 	t.topFlag = spec.Flag
 	t.wireInterrupt(spec.Interrupt)
@@ -248,7 +253,8 @@ func (t *timer) wireCapture() {
 		c.setWord(register, value)
 		t.findTop(t.mode())
 	})
-	p, mask := c.portOf(spec.Pin), spec.Pin.Mask()
+	p := c.portOf(spec.Pin)
+	mask := spec.Pin.Mask()
 	p.capturing |= mask
 	p.listen(listener{
 		pins: func() byte { return withBits(0, mask, c.isSet(spec.Enable)) },
@@ -262,7 +268,8 @@ func (t *timer) wireCapture() {
 }
 
 func (t *timer) wireClockPin() {
-	c, mask := t.chip, t.spec.ClockPin.Mask()
+	c := t.chip
+	mask := t.spec.ClockPin.Mask()
 	p := c.portOf(t.spec.ClockPin)
 	if p == nil {
 		return

@@ -45,8 +45,10 @@ func (c *Chip) wireTimer4(spec *mcu.HighSpeedTimer) {
 	c.afterWrite(t.writeClock, spec.Clock)
 	c.afterWrite(t.readControls, controls...)
 	c.resets = append(c.resets, func() {
-		t.syncedAt, t.nextTop = c.cycle, 0xFF
-		t.countDue, t.clockDue = never, never
+		t.syncedAt = c.cycle
+		t.nextTop = 0xFF
+		t.countDue = never
+		t.clockDue = never
 		t.readControls(c.cycle)
 	})
 }
@@ -71,7 +73,9 @@ func (t *timer4) wireBuffer(address uint8, buffer *uint16, least uint16, enhance
 // wireShadowBits makes the upper half of TCCR4C a second view of that of TCCR4A.
 func (t *timer4) wireShadowBits() {
 	const shadowed = 0xF0
-	c, a, shadow := t.chip, t.spec.Compares[0].Output.Address, t.spec.Compares[2].Output.Address
+	c := t.chip
+	a := t.spec.Compares[0].Output.Address
+	shadow := t.spec.Compares[2].Output.Address
 	mirror := func(from, to uint8) {
 		c.afterWrite(func(uint64) { c.data[to] = c.data[to]&^shadowed | c.data[from]&shadowed }, bitsAt(from, shadowed))
 	}
@@ -85,7 +89,8 @@ func (t *timer4) wireCount() {
 	c.io[t.spec.High].write = func(high byte, _ uint64) { t.temp = high & 7 }
 	c.io[t.spec.Count].read = func(at uint64) byte { return t.latch(t.readCount(at)) }
 	c.io[t.spec.Count].write = func(low byte, at uint64) {
-		t.nextCount, t.countDue = t.widen(low), at+timer4SyncCycles
+		t.nextCount = t.widen(low)
+		t.countDue = at + timer4SyncCycles
 		t.bookArrival()
 	}
 }
@@ -107,7 +112,8 @@ func (t *timer4) arrive(at uint64) {
 		t.countDue = never
 	}
 	if t.clockDue == at {
-		t.selection, t.clockDue = t.chip.field(t.spec.Clock), never
+		t.selection = t.chip.field(t.spec.Clock)
+		t.clockDue = never
 	}
 	t.selectClock(at)
 	t.reschedule()
@@ -117,15 +123,18 @@ func (t *timer4) arrive(at uint64) {
 func (t *timer4) selectClock(at uint64) {
 	c := t.chip
 	rate, running := c.pllTimerRate()
-	t.rate, t.shift = rate, max(t.selection, 1)-1
+	t.rate = rate
+	t.shift = max(t.selection, 1) - 1
 	t.ticking = t.selection != 0 && running && !c.clockHalted
 	t.origin = t.divider.use(t.event, t.ticking, at)
 }
 
 func (t *timer4) readControls(at uint64) {
-	c, anyPWM := t.chip, false
+	c := t.chip
+	anyPWM := false
 	for i, compare := range t.spec.Compares {
-		com, pwm := c.field(compare.Output), c.isSet(compare.PWM)
+		com := c.field(compare.Output)
+		pwm := c.isSet(compare.PWM)
 		w := plainWaveform(com)
 		if pwm && com != 0 {
 			w = pwmWaveform((action(com) == setOutput) != c.isSet(t.spec.InvertPWM))

@@ -8,14 +8,17 @@ import "encoding/binary"
 // the belief that it holds what the variable does.
 func TurnStoresIntoLoads(code []byte, address uint16, sizeBytes int) int {
 	const (
-		lds, sts, storeMask = 0x9000, 0x9200, 0xFE0F
-		jumpOrCall          = 0x940C
-		stsOfZeroRegister   = sts | 1<<4
-		skipOneWord         = 0x0000_C001 // rjmp .+2, nop
+		lds               = 0x9000
+		sts               = 0x9200
+		storeMask         = 0xFE0F
+		jumpOrCall        = 0x940C
+		stsOfZeroRegister = sts | 1<<4
+		skipOneWord       = 0x0000_C001 // rjmp .+2, nop
 	)
 	count := 0
 	for ; len(code) >= 4; code = code[2:] {
-		word, operand := binary.LittleEndian.Uint16(code), binary.LittleEndian.Uint16(code[2:])
+		word := binary.LittleEndian.Uint16(code)
+		operand := binary.LittleEndian.Uint16(code[2:])
 		if word&storeMask == sts && int(operand-address) < sizeBytes {
 			count++
 			binary.LittleEndian.PutUint16(code, word&^sts|lds)
