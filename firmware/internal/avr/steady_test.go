@@ -165,7 +165,7 @@ func TestSteadyFastPathMatchesReference(t *testing.T) {
 
 func TestSteadyStreamMatchesReference(t *testing.T) {
 	streamed := 0
-	for seed := range seeds(10) {
+	for seed := range uint64(10) {
 		random := rand.New(rand.NewPCG(seed, 2))
 		flash := randomProgram(random, displayTemplates)
 		want := loadWithScreen(t, flash, 100, wired, steadily, reference)
