@@ -267,6 +267,7 @@ func (c *Chip) Run(until uint64) {
 	c.until = until
 	c.running = true
 	c.disturb() // the caller may have changed RAM
+	c.forgetLaps()
 	if c.steady != nil {
 		c.steady.poll.forget()
 	}
@@ -310,7 +311,7 @@ func (c *Chip) advanceExactly() {
 
 // onReferencePath reports whether the chip keeps to the reference path.
 func (c *Chip) onReferencePath() bool {
-	return c.config.Reference || len(c.observers) > 0
+	return c.config.Reference || c.isObserved()
 }
 
 // stepAlone executes one instruction, with feedback if that is on.
