@@ -58,6 +58,7 @@ func (c *Chip) wireTWI(spec mcu.TWI) {
 		t.outcome = twiIdle
 		t.setStatus(twiIdle)
 		c.data[spec.Data] = 0xFF
+		c.data[spec.Status+1] = 0xFE // TWAR
 	})
 }
 
