@@ -36,7 +36,9 @@ func Diff(expected, actual Tile) *image.Paletted {
 		g.text(g.text(g.text(caption, "difference:", white), "missing", missing), "extra", extra)
 	}
 	g.paint(at, g.cell.X, g.cell.Y, func(x, y int) uint8 {
-		wanted, got, p := expected.Picture.Lit(x, y), actual.Picture.Lit(x, y), image.Pt(x, y)
+		wanted := expected.Picture.Lit(x, y)
+		got := actual.Picture.Lit(x, y)
+		p := image.Pt(x, y)
 		switch {
 		case wanted && !got:
 			return missing

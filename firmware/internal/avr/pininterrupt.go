@@ -24,7 +24,8 @@ func (c *Chip) wirePinInterrupts() {
 }
 
 func (c *Chip) wirePinInterrupt(spec mcu.PinInterrupt) {
-	p, mask := c.portOf(spec.Pin), spec.Pin.Mask()
+	p := c.portOf(spec.Pin)
+	mask := spec.Pin.Mask()
 	sense := func() byte {
 		if bits.OnesCount8(spec.Sense.Mask) == 1 {
 			return senseFalling + c.field(spec.Sense)

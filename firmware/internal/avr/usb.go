@@ -105,8 +105,10 @@ func (u *usb) wireEndpoints() {
 		return withBits(0, endpointConfigured, u.selected().memory&endpointAllocated != 0)
 	}
 	io[ueint].read = func(uint64) byte { return u.interruptingEndpoints() }
-	io[ueintx].read, io[ueintx].write = u.readFlags, u.writeFlags
-	io[uedatx].read, io[uedatx].write = u.readData, u.writeData
+	io[ueintx].read = u.readFlags
+	io[ueintx].write = u.writeFlags
+	io[uedatx].read = u.readData
+	io[uedatx].write = u.writeData
 	io[uebclx].read = func(uint64) byte { return u.unreadBytes() }
 }
 
@@ -119,7 +121,10 @@ func (u *usb) connect(at uint64) {
 	switch attached := c.data[usbcon]&(usbEnable|usbFrozen) == usbEnable && c.data[udcon]&usbDetached == 0; {
 	case !attached:
 		c.book(u.frame, never)
-		u.busReset, u.requestsSent, u.setupPending, u.setupUnread = false, 0, false, 0
+		u.busReset = false
+		u.requestsSent = 0
+		u.setupPending = false
+		u.setupUnread = 0
 	case !c.isBooked(u.frame):
 		c.book(u.frame, at+usbFrameCycles)
 	}
@@ -137,7 +142,8 @@ func (u *usb) startFrame(at uint64) {
 	c.setWord(udfnum, (c.word(udfnum)+1)&0x7FF)
 	if int(u.requestsSent) < len(hostRequests) && !u.setupPending && u.endpoints[0].control&endpointEnable != 0 {
 		u.requestsSent++
-		u.setupPending, u.setupUnread = true, uint8(len(hostRequests[0]))
+		u.setupPending = true
+		u.setupUnread = uint8(len(hostRequests[0]))
 	}
 }
 
@@ -157,7 +163,8 @@ func (u *usb) readFlags(uint64) byte {
 
 func (u *usb) writeFlags(value byte, _ uint64) {
 	if u.controlSelected() && value&endpointSetup == 0 {
-		u.setupPending, u.setupUnread = false, 0
+		u.setupPending = false
+		u.setupUnread = 0
 	}
 }
 

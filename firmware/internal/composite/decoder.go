@@ -132,7 +132,9 @@ func (d *Decoder) HasSignal(now uint64) bool {
 }
 
 func (d *Decoder) beginField(cycle uint64) {
-	d.fieldCycle, d.lines, d.intervals = cycle, d.lines[:0], d.intervals[:0]
+	d.fieldCycle = cycle
+	d.lines = d.lines[:0]
+	d.intervals = d.intervals[:0]
 }
 
 // Snapshot appends the decoder's state, with the part of a field that it has seen.

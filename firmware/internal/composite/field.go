@@ -76,7 +76,8 @@ func (d *Decoder) findGeometry() geometry {
 // memory, or 0 if it never does. A fault only ever stretches a row, so the
 // shortest one counts.
 func (d *Decoder) linesPerSource() int {
-	shortestCycles, top := 0, &d.lines[0]
+	shortestCycles := 0
+	top := &d.lines[0]
 	for i := range d.lines {
 		l := &d.lines[i]
 		if l.source == top.source {

@@ -40,7 +40,8 @@ func (l *line) add(bits uint8, count int) {
 	if l.writes > MaxWidth {
 		return
 	}
-	at, spread := l.writes>>3, uint16(bits)<<(8-l.writes&7)
+	at := l.writes>>3
+	spread := uint16(bits)<<(8-l.writes&7)
 	l.bits[at] |= byte(spread >> 8)
 	l.bits[at+1] = byte(spread)
 	l.writes = min(l.writes+count, MaxWidth+1)
@@ -89,7 +90,8 @@ func (d *Decoder) sampleUntil(cycle uint64) {
 	if d.level {
 		bit = 0x80
 	}
-	l, pitch := &d.current, uint64(d.config.PixelCycles)
+	l := &d.current
+	pitch := uint64(d.config.PixelCycles)
 	for l.pulseCycle != 0 && l.writes < d.config.Width {
 		at := l.firstCycle + uint64(l.writes)*pitch
 		if at+pitch/2 >= cycle {
@@ -110,5 +112,6 @@ func (d *Decoder) endLine() {
 	if isLine && inField && len(d.lines) < MaxLines {
 		d.lines = append(d.lines, d.current)
 	}
-	d.current.writes, d.current.pulseCycle = 0, 0
+	d.current.writes = 0
+	d.current.pulseCycle = 0
 }
