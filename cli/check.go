@@ -11,9 +11,10 @@ import (
 	"github.com/vblank/vblank/cli/internal/console"
 	"github.com/vblank/vblank/cli/internal/summary"
 	"github.com/vblank/vblank/golden"
+	"github.com/vblank/vblank/internal/outdir"
 )
 
-const defaultOutDir = "vblank-out"
+const defaultOutDir = outdir.Name
 
 // checkFlags are what replay and verify share, so that one can reproduce the other.
 type checkFlags struct {

@@ -14,16 +14,22 @@ import (
 const maxStateNumbers = 256
 
 // libraryNames are the variables and members with which common libraries pace
-// frames, draw text and play sound. A recompile or a new caption changes them.
+// frames, draw text, play sound and echo the input. None says how a game is going.
 var libraryNames = []string{
 	// Arduino's core
 	"timer0_overflow_count", "timer0_fract", "Serial", "Serial1",
 	// Arduboy and Arduboy2
 	"frameCount", "lastFrameStart", "thisFrameStart", "nextFrameStart", "lastFrameDurationMs", "justRendered", "post_render",
 	"cursor_x", "cursor_y", "textColor", "textBackground", "textSize", "textsize", "textWrap", "textRaw",
+	"currentButtonState", "previousButtonState",
+	// ArduboyTones
+	"toneSequence", "inProgmem", "forceHighVol", "forceNormVol",
 	// TVout
 	"scanLine", "renderLine", "remainingToneVsyncs",
 }
+
+// libraryPrefixes start the names of the variables of Arduino's USB, Arduboy2's beeps and ArduboyPlaytune.
+var libraryPrefixes = []string{"_usb", "BeepPin", "_tune_"}
 
 // tellsOfPlay reports whether a variable or a member belongs in the state, unless a project says otherwise.
 func tellsOfPlay(name string, t *symbols.Type) bool {
@@ -31,6 +37,8 @@ func tellsOfPlay(name string, t *symbols.Type) bool {
 	lower := strings.ToLower(own)
 	switch {
 	case t.Pointer, t.Const, slices.Contains(libraryNames, own):
+		return false
+	case slices.ContainsFunc(libraryPrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) }):
 		return false
 	case strings.Contains(lower, "millis") || strings.Contains(lower, "micros"):
 		return false

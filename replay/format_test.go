@@ -39,6 +39,20 @@ func withChunk(k kind, first, frames int, payload string) []byte {
 	return withInput(func(w *trackWriter) { w.write(w.pack(k, first, frames, []byte(payload))) })
 }
 
+const byteNamedX = "u\x08\x00\x01x"
+
+// withState forges one frame, with the payloads of its variables and its state.
+func withState(header storedHeader, variables, state string) []byte {
+	return forge(func(w *trackWriter) {
+		w.writeJSON(headerChunk, header)
+		w.writeRun(Run{Frames: 1})
+		w.flushInputs()
+		w.write(w.pack(variablesChunk, 0, 0, []byte(variables)))
+		w.write(w.pack(goldenChunk, 0, 1, []byte{0}))
+		w.write(w.pack(stateChunk, 0, 1, []byte(state)))
+	})
+}
+
 // readAll opens a file and decodes every track.
 func readAll(data []byte) ([]byte, error) {
 	r, err := Read("test.vbr", data)
@@ -57,34 +71,38 @@ func TestMalformedFiles(t *testing.T) {
 		is   error
 		says string
 	}{
-		"no bytes":            {nil, ErrEmpty, "no bytes"},
-		"no frames":           {forge(func(w *trackWriter) { w.writeHeader(twoButtons) }), ErrEmpty, "no frames"},
-		"text":                {[]byte("60 fire\n"), ErrNotRecording, ""},
-		"converted line ends": {bytes.ReplaceAll(good, []byte("\r\n"), []byte("\n")), ErrDamaged, ".gitattributes"},
-		"newer version":       {slices.Concat(good[:8], []byte{2, 0}, good[10:]), ErrNewer, "version is 2"},
-		"newer chunk":         {withChunk("WHAT", 0, 0, "x"), ErrNewer, "WHAT"},
-		"no end marker":       {good[:len(good)-chunkHeadBytes], ErrCut, "plays the 10 frames"},
-		"trailing bytes":      {slices.Concat(good, []byte{0}), ErrDamaged, "follow its end marker"},
-		"lost chunk":          {withInput(func(w *trackWriter) { w.chunks++ }), ErrDamaged, "counts 3"},
-		"no header":           {forge(func(w *trackWriter) { w.writeJSON(notesChunk, nil) }), ErrDamaged, "header comes first"},
-		"second header":       {withChunk(headerChunk, 0, 0, "{}"), ErrDamaged, "header comes first"},
-		"no target":           {forge(func(w *trackWriter) { w.writeHeader(Header{}) }), ErrDamaged, "lacks a target"},
-		"wrong image":         {withChunk(imageChunk, 0, 0, "ELF"), ErrDamaged, "SHA-256"},
-		"gap in the input":    {withChunk(inputChunk, 11, 1, "x"), ErrDamaged, "go on from frame 10"},
-		"too many frames":     {withChunk(inputChunk, 10, MaxFrames, "x"), ErrLimit, "frames"},
-		"bad columns":         {withChunk(inputChunk, 10, 1, "\x00\x09\x00\x00\x00\x00"), ErrDamaged, "columns"},
-		"run of no frames":    {withChunk(inputChunk, 10, 1, "\x00\x02\x00\x00\x00\x00\x00\x00"), ErrDamaged, "malformed run"},
-		"run past its chunk":  {withChunk(inputChunk, 10, 1, "\x00\x02\x00\x00\x00\x00\x02\x00"), ErrDamaged, "malformed run"},
-		"unnamed button":      {withChunk(inputChunk, 10, 1, "\x00\x03\x00\x00\x00\x00\x01\x01\x04"), ErrDamaged, "malformed run"},
-		"sample of 1025":      {withChunk(inputChunk, 10, 1, "\x00\x04\x00\x00\x00\x00\x01\x04\x01\x04"), ErrDamaged, "malformed run"},
-		"rank never seen":     {withChunk(inputChunk, 10, 1, "\x05\x00\x00\x00\x00\x00\x01\x01"), ErrDamaged, "malformed run"},
-		"golden past input":   {withChunk(goldenChunk, 0, 11, "x"), ErrDamaged, "past the input"},
-		"golden too short":    {withChunk(goldenChunk, 0, 2, "\x00"), ErrDamaged, "malformed at frame 1"},
-		"huge picture":        {withChunk(goldenChunk, 0, 1, "\x01\xff\x7f\xff\x7f"), ErrDamaged, "malformed at frame 0"},
-		"pixel past picture":  {withChunk(goldenChunk, 0, 1, "\x09\x08\x01\x02\xff\x00"), ErrDamaged, "malformed at frame 0"},
-		"note past the end":   {withChunk(notesChunk, 0, 0, `[{"frame":10}]`), ErrDamaged, "names frame 10"},
-		"bad JSON":            {withChunk(violationsChunk, 0, 0, `[{`), ErrDamaged, "JSON"},
-		"endless notes":       {withChunk(notesChunk, 0, 0, string(make([]byte, maxTextBytes))), ErrLimit, "notes"},
+		"no bytes":             {nil, ErrEmpty, "no bytes"},
+		"no frames":            {forge(func(w *trackWriter) { w.writeHeader(twoButtons) }), ErrEmpty, "no frames"},
+		"text":                 {[]byte("60 fire\n"), ErrNotRecording, ""},
+		"converted line ends":  {bytes.ReplaceAll(good, []byte("\r\n"), []byte("\n")), ErrDamaged, ".gitattributes"},
+		"newer version":        {slices.Concat(good[:8], []byte{2, 0}, good[10:]), ErrNewer, "version is 2"},
+		"newer chunk":          {withChunk("WHAT", 0, 0, "x"), ErrNewer, "WHAT"},
+		"no end marker":        {good[:len(good)-chunkHeadBytes], ErrCut, "plays the 10 frames"},
+		"trailing bytes":       {slices.Concat(good, []byte{0}), ErrDamaged, "follow its end marker"},
+		"lost chunk":           {withInput(func(w *trackWriter) { w.chunks++ }), ErrDamaged, "counts 3"},
+		"no header":            {forge(func(w *trackWriter) { w.writeJSON(notesChunk, nil) }), ErrDamaged, "header comes first"},
+		"second header":        {withChunk(headerChunk, 0, 0, "{}"), ErrDamaged, "header comes first"},
+		"no target":            {forge(func(w *trackWriter) { w.writeHeader(Header{}) }), ErrDamaged, "lacks a target"},
+		"wrong image":          {withChunk(imageChunk, 0, 0, "ELF"), ErrDamaged, "SHA-256"},
+		"gap in the input":     {withChunk(inputChunk, 11, 1, "x"), ErrDamaged, "go on from frame 10"},
+		"too many frames":      {withChunk(inputChunk, 10, MaxFrames, "x"), ErrLimit, "frames"},
+		"bad columns":          {withChunk(inputChunk, 10, 1, "\x00\x09\x00\x00\x00\x00"), ErrDamaged, "columns"},
+		"run of no frames":     {withChunk(inputChunk, 10, 1, "\x00\x02\x00\x00\x00\x00\x00\x00"), ErrDamaged, "malformed run"},
+		"run past its chunk":   {withChunk(inputChunk, 10, 1, "\x00\x02\x00\x00\x00\x00\x02\x00"), ErrDamaged, "malformed run"},
+		"unnamed button":       {withChunk(inputChunk, 10, 1, "\x00\x03\x00\x00\x00\x00\x01\x01\x04"), ErrDamaged, "malformed run"},
+		"sample of 1025":       {withChunk(inputChunk, 10, 1, "\x00\x04\x00\x00\x00\x00\x01\x04\x01\x04"), ErrDamaged, "malformed run"},
+		"rank never seen":      {withChunk(inputChunk, 10, 1, "\x05\x00\x00\x00\x00\x00\x01\x01"), ErrDamaged, "malformed run"},
+		"golden past input":    {withChunk(goldenChunk, 0, 11, "x"), ErrDamaged, "past the input"},
+		"golden too short":     {withChunk(goldenChunk, 0, 2, "\x00"), ErrDamaged, "malformed at frame 1"},
+		"huge picture":         {withChunk(goldenChunk, 0, 1, "\x01\xff\x7f\xff\x7f"), ErrDamaged, "malformed at frame 0"},
+		"pixel past picture":   {withChunk(goldenChunk, 0, 1, "\x09\x08\x01\x02\xff\x00"), ErrDamaged, "malformed at frame 0"},
+		"state by itself":      {withChunk(stateChunk, 0, 1, "\x01\x00"), ErrDamaged, "does not follow"},
+		"variable of 65 bits":  {withState(twoButtons.store(), "u\x41\x00\x01x", "\x01\x00"), ErrDamaged, "is malformed"},
+		"state too short":      {withState(twoButtons.store(), byteNamedX, "\x01\x02"), ErrDamaged, "malformed at frame 0"},
+		"state past variables": {withState(twoButtons.store(), byteNamedX, "\x02\x03\x00\x01"), ErrDamaged, "malformed at frame 0"},
+		"note past the end":    {withChunk(notesChunk, 0, 0, `[{"frame":10}]`), ErrDamaged, "names frame 10"},
+		"bad JSON":             {withChunk(violationsChunk, 0, 0, `[{`), ErrDamaged, "JSON"},
+		"endless notes":        {withChunk(notesChunk, 0, 0, string(make([]byte, maxTextBytes))), ErrLimit, "notes"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, err := readAll(test.file)
@@ -130,6 +148,19 @@ func TestUnknownOptionalChunksAreKept(t *testing.T) {
 	assert.Equal(t, 7, r.unknown[0].end())
 }
 
+// The first release copies these chunks when it accepts new frames, but not the header's key.
+func TestStateWithoutTheHeadersKeyIsStale(t *testing.T) {
+	for coding, want := range map[int][]byte{stateCoding: {7}, 0: nil} {
+		header := twoButtons.store()
+		header.StateCoding = coding
+		r, err := Read("test.vbr", withState(header, byteNamedX, "\x02\x02\x00\x07"))
+		require.NoError(t, err)
+		frame, err := r.Golden().Frame(0)
+		require.NoError(t, err)
+		assert.Equal(t, want, frame.State.Memory)
+	}
+}
+
 func TestEveryLayoutReadsBack(t *testing.T) {
 	var runs Runs
 	for i := range 6000 {
@@ -167,6 +198,17 @@ func FuzzChunk(f *testing.F) {
 		again, err := readAll(copied)
 		require.NoError(t, err)
 		require.Equal(t, copied, again)
+	})
+}
+
+func FuzzState(f *testing.F) {
+	f.Add(byteNamedX, "\x02\x02\x00\x07")
+	f.Fuzz(func(t *testing.T, variables, state string) {
+		if copied, err := readAll(withState(twoButtons.store(), variables, state)); err == nil {
+			again, err := readAll(copied)
+			require.NoError(t, err)
+			require.Equal(t, copied, again)
+		}
 	})
 }
 

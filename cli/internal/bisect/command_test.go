@@ -19,12 +19,13 @@ import (
 // These tests run the command on histories that are really compiled.
 
 type answer struct {
-	FirstBad          string `json:"first_bad"`
-	FirstDifference   int    `json:"first_difference"`
-	EveryBuildDiffers bool   `json:"every_build_differs"`
-	Criterion         string
-	Picture           string
-	Tried             []struct{ ID, Verdict, Reason string }
+	FirstBad             string                `json:"first_bad"`
+	FirstDifference      int                   `json:"first_difference"`
+	EveryBuildDiffers    bool                  `json:"every_build_differs"`
+	FirstStateDifference struct{ Name string } `json:"first_state_difference"`
+	Criterion            string
+	Picture              string
+	Tried                []struct{ ID, Verdict, Reason string }
 }
 
 func vblank(t *testing.T, wantCode int, args ...string) (a answer) {
@@ -102,6 +103,7 @@ func TestFortyCommitsOfFirmware(t *testing.T) {
 	assert.Equal(t, "a frame differs from the good end's", a.Criterion)
 	assert.Equal(t, "skipped", a.verdictOf(r.git("rev-parse", "c20")))
 	assert.Equal(t, "good", a.verdictOf(r.git("rev-parse", "c25")), "it is built with -O2, at other addresses")
+	assert.Equal(t, "bricks", a.FirstStateDifference.Name, "no variable differs before, for all the recompiling")
 	assert.False(t, a.EveryBuildDiffers)
 	assert.FileExists(t, a.Picture)
 

@@ -91,7 +91,7 @@ func (r Report) Write(path string) error {
 type page struct {
 	Report
 	// Folder is where the commands were given, to which their paths are relative.
-	Folder string
+	Folder                      string
 	Style                       template.CSS
 	Failures                    []failure
 	Passes                      []Case
