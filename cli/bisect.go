@@ -139,7 +139,7 @@ func isGitStep(args []string) bool {
 }
 
 func (c *bisectCommand) openAndBisect(ctx context.Context, path string, images []string) error {
-	if err := cmp.Or(c.check(images), refuseToOverwrite(string(c.report), append(images, path)...)); err != nil {
+	if err := c.check(images); err != nil {
 		return err
 	}
 	r, err := replay.Open(path)

@@ -63,9 +63,6 @@ type take struct {
 }
 
 func (c *recordCommand) run(ctx context.Context) error {
-	if err := refuseToOverwrite(c.out, c.Target, c.project.TargetPath(), c.script, c.eeprom); err != nil {
-		return err
-	}
 	t, err := c.prepareTake()
 	if err != nil {
 		return err

@@ -69,9 +69,6 @@ func (c *replayCommand) run(ctx context.Context, path string) error {
 }
 
 func (c *replayCommand) replayOpened(ctx context.Context, r *replay.Recording) error {
-	if err := refuseToOverwrite(string(c.report), r.Name()); err != nil {
-		return err
-	}
 	if c.save != "" {
 		if err := saveCopy(r, c.save); err != nil {
 			return err

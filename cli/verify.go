@@ -66,12 +66,6 @@ func (c *verifyCommand) run(ctx context.Context, roots []string) (*summary.Summa
 	if err != nil {
 		return nil, err
 	}
-	// In "--report c.vbr b.vbr" the name of the report has been forgotten.
-	for _, out := range []string{string(c.report), c.junit, c.markdown} {
-		if hasExtension(out, ".vbr") {
-			return nil, fmt.Errorf("%s is the name of a recording; write the report to another file", out)
-		}
-	}
 	s := &summary.Summary{Command: "verify", Cases: []summary.Case{}}
 	if c.shard.given() {
 		if s.Shards, err = c.shardsOf(c.shard, c.Target, describeVerifyJob(paths, c.checkFlags)); err != nil {

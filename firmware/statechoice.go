@@ -25,11 +25,11 @@ var libraryNames = []string{
 	// ArduboyTones
 	"toneSequence", "inProgmem", "forceHighVol", "forceNormVol",
 	// TVout
-	"scanLine", "renderLine", "remainingToneVsyncs",
+	"renderLine", "remainingToneVsyncs",
 }
 
-// libraryPrefixes start the names of the variables of Arduino's USB, Arduboy2's beeps and ArduboyPlaytune.
-var libraryPrefixes = []string{"_usb", "BeepPin", "_tune_"}
+// libraryPrefixes start the names of the variables of Arduino's USB, Arduboy2's beeps, ArduboyPlaytune and TVout.
+var libraryPrefixes = []string{"_usb", "BeepPin", "_tune_", "display."}
 
 // tellsOfPlay reports whether a variable or a member belongs in the state, unless a project says otherwise.
 func tellsOfPlay(name string, t *symbols.Type) bool {

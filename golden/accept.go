@@ -156,7 +156,7 @@ func (a *Acceptance) stateChanges(r *replay.Recording, selection core.StateSelec
 	if len(a.layout.Variables()) == 0 {
 		return nil
 	}
-	if a.State == nil {
+	if a.State == nil || len(a.State.First) == 0 && a.State.sameFrames < a.Frames {
 		return []string{"added the state of each frame"}
 	}
 	if len(a.State.First) > 0 {

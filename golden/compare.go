@@ -56,6 +56,7 @@ func (rules Rules) Compare(ctx context.Context, r *replay.Recording, open core.O
 	c := comparison{
 		Result: result, recording: r, machine: m, track: r.Golden(),
 		pictures: pictureComparer{rules: rules}, sounds: newSoundComparer(rules.SoundToleranceFrames),
+		state: stateComparer{selection: m.Setup().State, canReadClock: m.Setup().IsFirmware()},
 	}
 	result.Err = c.play(ctx)
 	if result.Err == nil {
@@ -96,6 +97,7 @@ func (c *comparison) play(ctx context.Context) error {
 			return err
 		}
 		c.pictures.compare(n, expected, actual)
+		c.state.uptime.advance(player.Input(), expected)
 		c.state.compare(n, expected.State, actual.State)
 		if !c.Rules.IgnoreSound {
 			c.sounds.add(expected.Sound, actual.Sound)
@@ -172,7 +174,7 @@ func (c *comparison) concludeState() error {
 	if err != nil {
 		return err
 	}
-	if !c.state.coversPlay(recorded, c.machine.Setup().State) {
+	if !c.state.coversPlay(recorded) {
 		c.State.sameFrames = 0
 	}
 	c.Lost = append(c.Lost, c.state.lostMilestones(recorded)...)

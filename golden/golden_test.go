@@ -39,6 +39,11 @@ func changed(change func(*game)) core.Opener {
 var (
 	faster  = changed(func(g *game) { g.Options[0].Default = 2 })
 	clamped = changed(func(g *game) { g.Variants[0].Set = func(*testgame.State) {} })
+	// diverging is mended too, but a replay cannot show that.
+	diverging = changed(func(g *game) {
+		g.Options[0].Default = 2
+		g.Variants[0].Set = func(*testgame.State) {}
+	})
 )
 
 func TestAnUnchangedGamePasses(t *testing.T) {
@@ -54,7 +59,8 @@ func TestTheFirstDifferenceIsNamedAndShown(t *testing.T) {
 	result := golden.VerifyFile(path, faster)
 	require.Equal(t, []string{"frame 7 differs: the picture has 2 pixels changed, from (1, 0) to (2, 0)"}, result.Failures())
 
-	img, areas := result.Difference.Image(), map[color.Color]int{}
+	img := result.Difference.Image()
+	areas := map[color.Color]int{}
 	for y := img.Bounds().Dy() / 4; y < img.Bounds().Dy(); y++ { // below the captions
 		for x := range img.Bounds().Dx() {
 			areas[img.At(x, y)]++
@@ -72,7 +78,7 @@ func TestTheFateOfARecordedViolation(t *testing.T) {
 	for want, open := range map[golden.Fate]core.Opener{
 		golden.Reproduced: testgame.Open,
 		golden.Gone:       clamped,
-		golden.Diverged:   changed(func(g *game) { g.Options[0].Default, g.Variants[0].Set = 2, func(*testgame.State) {} }),
+		golden.Diverged:   diverging,
 		golden.Unchecked:  changed(func(g *game) { g.Invariants = nil }),
 	} {
 		recorded := golden.VerifyFile(path, open).Recorded
@@ -139,7 +145,11 @@ func TestAcceptTakesFramesAndKeepsInputNotesAndIdentity(t *testing.T) {
 	require.NoError(t, err)
 	assert.Empty(t, golden.Accept(path, testgame.Open).Changes)
 
-	later := changed(func(g *game) { g.Options[0].Default, g.Revision, g.Buttons = 2, 2, append(g.Buttons, "start") })
+	later := changed(func(g *game) {
+		g.Options[0].Default = 2
+		g.Revision = 2
+		g.Buttons = append(g.Buttons, "start")
+	})
 	accepted := golden.Accept(path, later)
 	require.NoError(t, accepted.Err)
 	require.Len(t, accepted.Changes, 2)
@@ -164,10 +174,6 @@ func TestAcceptHidesNoViolationAndTakesNoOtherGame(t *testing.T) {
 
 func TestAcceptDropsAViolationThatWasNotReachedOnlyIfTold(t *testing.T) {
 	path := replaytest.Record(t, testgame.Open, "dot:unclamped", "30 right")
-	diverging := changed(func(g *game) {
-		g.Options[0].Default = 2
-		g.Variants[0].Set = func(*testgame.State) {}
-	})
 	require.ErrorIs(t, golden.Accept(path, diverging).Err, golden.ErrUnreached)
 	assert.Len(t, replaytest.Load(t, path).Violations, 1)
 

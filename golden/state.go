@@ -34,7 +34,16 @@ func DiffState(n int, expected, actual core.State) []StateDifference {
 	if expected.Memory == nil || actual.Memory == nil {
 		return nil
 	}
-	return matchVariables(expected.Layout, actual.Layout).diff(n, expected.Memory, actual.Memory)
+	differing := matchVariables(expected.Layout, actual.Layout).differing(expected.Memory, actual.Memory)
+	return describePairs(n, differing, expected.Memory, actual.Memory)
+}
+
+func describePairs(n int, pairs []variablePair, expected, actual []byte) (differences []StateDifference) {
+	for _, p := range pairs {
+		was, is := p.expected.Int(expected), p.actual.Int(actual)
+		differences = append(differences, StateDifference{n, p.actual.Name, p.expected.Format(was), p.actual.Format(is)})
+	}
+	return differences
 }
 
 // stateMatch pairs the variables of two layouts.
@@ -86,7 +95,17 @@ func (m *stateMatch) add(p variablePair) {
 	m.spans = append(m.spans, next)
 }
 
-func (m *stateMatch) diff(n int, expected, actual []byte) []StateDifference {
+func (m *stateMatch) without(dropped variablePair) *stateMatch {
+	rest := &stateMatch{expected: m.expected, actual: m.actual}
+	for _, p := range m.pairs {
+		if p != dropped {
+			rest.add(p)
+		}
+	}
+	return rest
+}
+
+func (m *stateMatch) differing(expected, actual []byte) (pairs []variablePair) {
 	suspects := m.retyped
 	for _, s := range m.spans {
 		if !bytes.Equal(expected[s.expectedOffset:][:s.sizeBytes], actual[s.actualOffset:][:s.sizeBytes]) {
@@ -94,13 +113,12 @@ func (m *stateMatch) diff(n int, expected, actual []byte) []StateDifference {
 			break
 		}
 	}
-	var differences []StateDifference
 	for _, p := range suspects {
-		if was, is := p.expected.Int(expected), p.actual.Int(actual); !p.same(was, is) {
-			differences = append(differences, StateDifference{n, p.actual.Name, p.expected.Format(was), p.actual.Format(is)})
+		if !p.same(p.expected.Int(expected), p.actual.Int(actual)) {
+			pairs = append(pairs, p)
 		}
 	}
-	return differences
+	return pairs
 }
 
 // same goes by the bits if the width is the same, since a build without types has no signs.
@@ -114,8 +132,11 @@ func (p variablePair) same(was, is int64) bool {
 // stateComparer follows the state up to its first difference, and then what the replay still reaches.
 type stateComparer struct {
 	StateComparison
-	match   *stateMatch
-	reached reach
+	match        *stateMatch
+	reached      reach
+	uptime       uptime
+	canReadClock bool
+	selection    core.StateSelection
 }
 
 func (c *stateComparer) compare(n int, expected, actual core.State) {
@@ -132,7 +153,9 @@ func (c *stateComparer) compare(n int, expected, actual core.State) {
 		c.sameFrames++
 	case expected.Memory != nil && actual.Memory != nil:
 		c.Variables = len(c.match.pairs)
-		c.First = c.match.diff(n, expected.Memory, actual.Memory)
+		differing := c.match.differing(expected.Memory, actual.Memory)
+		differing = c.dropClocks(differing, expected.Memory, actual.Memory)
+		c.First = describePairs(n, differing, expected.Memory, actual.Memory)
 		if len(c.First) == 0 {
 			c.sameFrames = n + 1
 		} else {
@@ -141,12 +164,25 @@ func (c *stateComparer) compare(n int, expected, actual core.State) {
 	}
 }
 
+// dropClocks stops comparing the variables that turn out to hold the time, and returns the others.
+func (c *stateComparer) dropClocks(differing []variablePair, expected, actual []byte) (others []variablePair) {
+	for _, p := range differing {
+		isClock := c.canReadClock && c.uptime.explains(p.expected, p.expected.Int(expected), p.actual.Int(actual))
+		if isClock && !c.selection.Keeps(p.actual.Name, false) {
+			c.match = c.match.without(p)
+		} else {
+			others = append(others, p)
+		}
+	}
+	return others
+}
+
 // coversPlay reports whether the machine still has half of the variables that
 // changed in the recording. Without those, matching state would prove little.
-func (c *stateComparer) coversPlay(recorded *reach, selection core.StateSelection) bool {
+func (c *stateComparer) coversPlay(recorded *reach) bool {
 	changed := 0
 	for name, values := range recorded.byName {
-		if values.changes > 0 && selection.Keeps(name, true) {
+		if values.changes > 0 && c.selection.Keeps(name, true) {
 			changed++
 		}
 	}

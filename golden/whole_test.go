@@ -1,6 +1,7 @@
 package golden_test
 
 import (
+	"encoding/binary"
 	"image"
 	"strings"
 	"testing"
@@ -133,6 +134,46 @@ func TestStateShowsThatAViolationIsGoneBehindACosmeticChange(t *testing.T) {
 	assert.Equal(t, golden.Gone, golden.VerifyFile(path, mended).Recorded[0].Fate)
 	blind := selecting(mended, core.StateSelection{Ignore: []string{"*"}})
 	assert.Equal(t, golden.Diverged, golden.VerifyFile(path, blind).Recorded[0].Fate)
+}
+
+// timed is firmware whose one variable is worked out from the time in milliseconds.
+type timed struct {
+	core.Machine
+	value  func(millis int) int
+	frames int
+}
+
+var timedLayout = core.NewStateLayout(func() []core.StateVariable {
+	return []core.StateVariable{{Name: "last", Kind: core.Unsigned, Bits: 32}}
+})
+
+func (m *timed) Setup() core.Setup { return core.Setup{Target: "dot", ImageSHA256: "aa"} }
+
+func (m *timed) Step(in core.Input) *core.Frame {
+	const frameMillis, firstReading = 20, 30
+	frame := m.Machine.Step(in)
+	m.frames++
+	frame.State = core.State{Layout: timedLayout, Memory: make([]byte, 4)}
+	if m.frames >= firstReading {
+		binary.LittleEndian.PutUint32(frame.State.Memory, uint32(m.value(m.frames*frameMillis)))
+	}
+	return frame
+}
+
+func TestAReadingOfTheClockIsNoDifference(t *testing.T) {
+	opener := func(scale, offset int) core.Opener {
+		return func(core.Setup) (core.Machine, error) {
+			m, err := testgame.Open(core.Setup{})
+			return &timed{Machine: m, value: func(millis int) int { return scale*millis + offset }}, err
+		}
+	}
+	differs := func(scale, offset int) bool {
+		return len(golden.VerifyFile(replaytest.Record(t, opener(scale, 0), "dot", "40"), opener(scale, offset)).State.First) > 0
+	}
+	assert.False(t, differs(1, 1), "millis")
+	assert.False(t, differs(1000, -48), "micros")
+	assert.True(t, differs(1, 100), "a delay that has grown")
+	assert.True(t, differs(2, 1), "a score")
 }
 
 func TestIgnoredRectangles(t *testing.T) {
