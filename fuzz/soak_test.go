@@ -18,7 +18,7 @@ import (
 	"github.com/vblank/vblank/games"
 )
 
-// These campaigns give the tables of docs/fuzzing.md. Run them with -v.
+// These campaigns give the tables of docs/measurements.md. Run them with -v.
 var (
 	soakSeeds  = flag.Int("soak.seeds", 20, "how many seeds must find each fault")
 	soakFrames = flag.Int64("soak.frames", 100_000_000, "how many frames to explore in each clean game")

@@ -3,5 +3,11 @@
 // code that Step reaches, draws some by seed, builds each through
 // "go build -overlay", and has package trial play the result.
 //
-// The campaign is TestSoakMutationScore; docs/mutation.md has its figures.
+// The operators move a bound (< and <=), invert a condition, flip a sign, take an
+// integer literal one up or down, and drop a statement. Invariants, goals, bots,
+// landmarks, variants, charges to the meter, tables and shared code are left out.
+// A mutant plays its game's corpus and then the random bot. The rule tests are not
+// run, so they add nothing to the score. Any change to a step gives another draw.
+//
+// The campaign is TestSoakMutationScore; docs/measurements.md has its figures.
 package mutate
