@@ -7,8 +7,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/fuzz"
 	"github.com/vblank/vblank/internal/testgame"
+	"github.com/vblank/vblank/replay"
 )
 
 const rambling = "30 fire|9 right|1 power-cycle|12 right fire adc0=3|4 left|50 adc0=900|30 right|100 left"
@@ -44,4 +46,19 @@ func TestShrinkStopsWithAnInputThatFails(t *testing.T) {
 func TestShrinkRefusesAnInputThatHolds(t *testing.T) {
 	_, err := fuzz.Shrink(t.Context(), open(t, testgame.Game(), "dot"), script(t, rambling), "on-screen", 1000)
 	assert.EqualError(t, err, "the input does not break on-screen on dot")
+}
+
+func TestShrinkIsolatesALateFaultOnASmallBudget(t *testing.T) {
+	late := script(t, "15000|15000 fire|20 right")
+	shrink := func(budgetFrames int64) (replay.Runs, bool) {
+		got, outOfBudget, err := fuzz.ShrinkFailure(t.Context(), open(t, testgame.Game(), "dot:unclamped"), late, core.Violation{Name: "on-screen"}, budgetFrames)
+		require.NoError(t, err)
+		return got, outOfBudget
+	}
+	got, outOfBudget := shrink(3000)
+	assert.Equal(t, script(t, "20 right"), got)
+	assert.False(t, outOfBudget)
+
+	_, outOfBudget = shrink(10)
+	assert.True(t, outOfBudget)
 }

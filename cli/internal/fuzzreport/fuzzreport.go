@@ -155,7 +155,8 @@ func (r *Reporter) Conclude(result *fuzz.Result, interrupted bool) (report.Repor
 	for _, line := range lines {
 		r.out.Say("%s", line)
 	}
-	return report.Report{Totals: lines[0], Remarks: lines[1:], Cases: r.cases}, nil
+	search := &report.Search{Frames: result.Frames, Stats: result.Stats}
+	return report.Report{Totals: lines[0], Remarks: lines[1:], Cases: r.cases, Search: search}, nil
 }
 
 // addRun adds a case for the run itself, which fails if a check was never reached.
