@@ -2,75 +2,62 @@ package cli
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
-	"github.com/vblank/vblank/cli/internal/console"
 	"github.com/vblank/vblank/cli/internal/scaffold"
-	"github.com/vblank/vblank/firmware"
-	"github.com/vblank/vblank/internal/atomicfile"
 	"github.com/vblank/vblank/project"
 )
 
-type initCommand struct{ *app }
-
 func newInitCommand(a *app) *cobra.Command {
-	c := &initCommand{a}
-	plan := scaffold.Project{Version: installableVersion()}
+	var given scaffold.Project
 	cmd := &cobra.Command{
 		Use:   "init [FIRMWARE]",
 		Short: "Write a vblank.toml and a GitHub Actions workflow for a firmware project",
 		Long: `Write a vblank.toml and a GitHub Actions workflow for a firmware project.
 
-Run it at the root of the repository. FIRMWARE is the image that the build makes,
-and need not exist yet. A file that is already there is kept.`,
-		Example: "  vblank init build/game.elf --board hackvision --build 'make game'",
-		Args:    cobra.MaximumNArgs(1),
+Run it at the root of the repository. It recognises an Arduino sketch, a
+PlatformIO project or a Makefile, and works out whatever you do not give.
+FIRMWARE is the image that the build makes, and need not exist yet. A file that
+is already there is kept.`,
+		Example: `  vblank init --vblank-url https://example.com/you/vblank.git
+  vblank init build/game.elf --board hackvision --build 'make game'`,
+		Args: cobra.MaximumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			plan.Target = filepath.ToSlash(cmp.Or(optionalArg(args), "game.elf"))
-			plan.Board = cmp.Or(plan.Board, project.ImpliedBoard(plan.Target), "hackvision")
-			return c.run(plan)
+			given.Target = filepath.ToSlash(optionalArg(args))
+			if kept, err := project.Load(project.FileName); err == nil {
+				// The workflow must build what the project file names.
+				given.Target = cmp.Or(given.Target, kept.Target)
+				given.Board = cmp.Or(given.Board, kept.Board)
+				given.Build = cmp.Or(given.Build, kept.Build)
+			}
+			proposed, err := scaffold.Propose(os.DirFS("."), given)
+			if err != nil {
+				return err
+			}
+			return scaffold.Write(a.Console, proposed)
 		},
 	}
-	cmd.Flags().StringVar(&plan.Board, "board", "", "the `BOARD` that the firmware runs on (default hackvision, or arduboy for an .arduboy file)")
-	cmd.Flags().StringVar(&plan.Build, "build", "make", "the shell `COMMAND` that builds the firmware")
+	set := cmd.Flags()
+	set.StringVar(&given.Board, "board", "", "the `BOARD` that the firmware runs on (default what its sources suggest, else hackvision)")
+	set.StringVar(&given.Build, "build", "", "the shell `COMMAND` that builds the firmware (default what the folder suggests, else make)")
+	set.StringVar(&given.VblankURL, "vblank-url", "", "the git `URL` from which CI clones vblank (default the repository variable VBLANK_URL)")
+	set.StringVar(&given.VblankCommit, "vblank-commit", ownCommit(), "the `COMMIT` of vblank that CI builds")
 	_ = cmd.RegisterFlagCompletionFunc("board", completeBoards) // fails only on an unknown flag
 	return cmd
 }
 
-func (c *initCommand) run(plan scaffold.Project) error {
-	var boards []string
-	for _, board := range firmware.Boards() {
-		boards = append(boards, board.Name)
-	}
-	if !slices.Contains(boards, plan.Board) {
-		return fmt.Errorf("there is no board %q; choose from %s", plan.Board, strings.Join(boards, ", "))
-	}
-	files, err := scaffold.Files(plan)
-	if err != nil {
-		return err
-	}
-	written, kept := []string{}, []string{}
-	for _, file := range files {
-		if _, err := os.Lstat(file.Path); !errors.Is(err, fs.ErrNotExist) {
-			c.Say("kept %s, which is already there", file.Path)
-			kept = append(kept, file.Path)
-			continue
+// ownCommit returns the commit that this vblank was built from, or HEAD if Go did not stamp it.
+func ownCommit() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Path == modulePath {
+		for _, setting := range info.Settings {
+			if setting.Key == "vcs.revision" {
+				return setting.Value
+			}
 		}
-		if err := atomicfile.WriteBytes(file.Path, file.Content); err != nil {
-			return err
-		}
-		c.Say("wrote %s", file.Path)
-		written = append(written, file.Path)
 	}
-	c.Say("Next, build %s for %s and record some play: %s", plan.Target, plan.Board, c.CommandLine("play", "-o", "first.vbr"))
-	c.Say("Then start the corpus, which the workflow needs: %s", c.CommandLine("corpus", "add", "first.vbr"))
-	return c.Finish(map[string]any{"written": written, "kept": kept}, console.OK)
+	return "HEAD"
 }

@@ -1,4 +1,5 @@
-// Package scaffold writes the files with which a firmware project starts.
+// Package scaffold works out how a firmware project is built, and writes the
+// files with which it starts to use vblank.
 package scaffold
 
 import (
@@ -8,6 +9,18 @@ import (
 	"fmt"
 	"strings"
 	"text/template"
+
+	"github.com/vblank/vblank/internal/plaintext"
+)
+
+// A Toolchain is what builds a project. CI must install it.
+type Toolchain string
+
+// The toolchains.
+const (
+	Arduino    Toolchain = "arduino-cli"
+	PlatformIO Toolchain = "platformio"
+	AVRGCC     Toolchain = "avr-gcc"
 )
 
 // Project is what the files say of a project.
@@ -16,9 +29,17 @@ type Project struct {
 	Target string
 	Board  string
 	// Build is the shell command that makes Target.
-	Build string
-	// Version is the version of vblank that the workflow installs.
-	Version string
+	Build       string
+	SteadyClock bool
+
+	Toolchain Toolchain
+	// Libraries are what Arduino's Library Manager must install.
+	Libraries []string
+	// Advice is what the user must see to, since it could not be worked out.
+	Advice []string
+
+	// VblankURL and VblankCommit say where the workflow gets vblank.
+	VblankURL, VblankCommit string
 }
 
 // File is a file to write, with its path from the project's root.
@@ -33,10 +54,11 @@ var templates embed.FS
 // Files returns the project file and the GitHub Actions workflow.
 func Files(p Project) ([]File, error) {
 	// GitHub expands these in any string of a workflow, quoted or not.
-	if text := p.Target + " " + p.Build; strings.Contains(text, "${{") {
+	if strings.Contains(fmt.Sprint(p.Target, p.Build, p.VblankURL, p.VblankCommit), "${{") {
 		return nil, fmt.Errorf("a workflow cannot hold %q as text; put the command in a script", "${{")
 	}
-	set, err := template.New("").Delims("<<", ">>").Funcs(template.FuncMap{"quote": quote}).ParseFS(templates, "templates/*")
+	functions := template.FuncMap{"quote": quote, "words": func(list []string) string { return plaintext.Command(list...) }}
+	set, err := template.New("").Delims("<<", ">>").Funcs(functions).ParseFS(templates, "templates/*")
 	if err != nil {
 		return nil, err
 	}

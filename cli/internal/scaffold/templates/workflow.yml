@@ -8,29 +8,50 @@ permissions:
 
 env:
   FIRMWARE: <<quote .Target>>
+  # vblank is built from source. The runner must be able to clone this URL without a password.
+  VBLANK_URL: <<if .VblankURL>><<quote .VblankURL>><<else>>${{ vars.VBLANK_URL }}<<end>>
+  VBLANK_COMMIT: <<quote .VblankCommit>>
 
 jobs:
   # One build for all shards: merging refuses results from different ones.
   build:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v6
         with:
           submodules: recursive
       - uses: actions/setup-go@v6
         with:
           go-version: stable
           cache: false
-      - name: Install the tools
+      - name: Install vblank
         run: |
+          git clone -- "${VBLANK_URL:?set it to a git URL of vblank, here or as a repository variable}" "$RUNNER_TEMP/vblank"
+          git -C "$RUNNER_TEMP/vblank" checkout --quiet "$VBLANK_COMMIT" --
+          go -C "$RUNNER_TEMP/vblank" build -o "$RUNNER_TEMP/build/vblank" ./cmd/vblank
+      - name: Install the toolchain
+        run: |
+<<- if eq .Toolchain "arduino-cli">>
+          mkdir -p "$RUNNER_TEMP/bin"
+          echo "$RUNNER_TEMP/bin" >> "$GITHUB_PATH"
+          export PATH="$RUNNER_TEMP/bin:$PATH"
+          curl -fsSL https://raw.githubusercontent.com/arduino/arduino-cli/master/install.sh | BINDIR="$RUNNER_TEMP/bin" sh -s 1.5.1
+          arduino-cli core update-index
+          arduino-cli core install arduino:avr
+  <<- with .Libraries>>
+          arduino-cli lib install <<words .>>
+  <<- end>>
+<<- else if eq .Toolchain "platformio">>
+          pipx install platformio
+<<- else>>
           sudo apt-get update
           sudo apt-get install -y gcc-avr avr-libc
-          GOBIN="$RUNNER_TEMP/build" go install github.com/vblank/vblank/cmd/vblank@<<.Version>>
+<<- end>>
       - name: Build the firmware
         run: <<quote .Build>>
       - name: Put it beside vblank
         run: cp -- "$FIRMWARE" "$RUNNER_TEMP/build/firmware.${FIRMWARE##*.}"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: build
           path: ${{ runner.temp }}/build
@@ -46,11 +67,17 @@ jobs:
       INDEX: ${{ matrix.shard }}
       COUNT: ${{ strategy.job-total }}
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/download-artifact@v5
+      - uses: actions/checkout@v6
+      - uses: actions/download-artifact@v8
         with:
           name: build
           path: vblank-out/build
+      # Each shard goes on from the seeds that it kept last time.
+      - uses: actions/cache@v5
+        with:
+          path: vblank-out/shard-${{ matrix.shard }}/corpus
+          key: vblank-seeds-${{ matrix.shard }}-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: vblank-seeds-${{ matrix.shard }}-
       # Exit 1 is a result, which the last job reports. Exit 2 is trouble here.
       - name: Verify and fuzz
         run: |
@@ -61,7 +88,9 @@ jobs:
             --out "$out" --report "$out/verify.html" --json > "$out/verify.json" || [ $? = 1 ]
           vblank-out/build/vblank fuzz vblank-out/build/firmware.* --shard "$INDEX/$COUNT" --seed "$GITHUB_RUN_NUMBER" --time "${FUZZ_TIME:-5m}" \
             --out "$out" --report "$out/fuzz.html" --json > "$out/fuzz.json" || [ $? = 1 ]
-      - uses: actions/upload-artifact@v4
+          vblank-out/build/vblank corpus minimize "$out/corpus" --target vblank-out/build/firmware.* || echo "No seed was dropped."
+          rm -rf "$out/corpus/.redundant"
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: shard-${{ matrix.shard }}
@@ -72,7 +101,7 @@ jobs:
     if: ${{ !cancelled() }}
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           path: vblank-out
       - name: Merge the shards
@@ -84,7 +113,7 @@ jobs:
             [ ! -f "$job.md" ] || cat "$job.md" >> "$GITHUB_STEP_SUMMARY"
           done
           exit "$status"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: junit

@@ -1,0 +1,61 @@
+package scaffold
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+
+	"github.com/vblank/vblank/cli/internal/console"
+	"github.com/vblank/vblank/internal/atomicfile"
+	"github.com/vblank/vblank/internal/plaintext"
+)
+
+// Write writes the files that are not there yet, and says what to do next.
+func Write(out *console.Console, p Project) error {
+	files, err := Files(p)
+	if err != nil {
+		return err
+	}
+	written := []string{}
+	kept := []string{}
+	for _, file := range files {
+		if _, err := os.Lstat(file.Path); !errors.Is(err, fs.ErrNotExist) {
+			out.Say("kept %s, which is already there", file.Path)
+			kept = append(kept, file.Path)
+			continue
+		}
+		if err := atomicfile.WriteBytes(file.Path, file.Content); err != nil {
+			return err
+		}
+		out.Say("wrote %s", file.Path)
+		written = append(written, file.Path)
+	}
+	if p.VblankURL == "" {
+		p.Advice = append(p.Advice, "CI builds vblank from source: set the repository variable VBLANK_URL to a git URL of it that CI can clone")
+	}
+	next := nextCommands(out, p)
+	if len(written) > 0 {
+		out.Say("%s builds %s for the board %s.", p.Toolchain, p.Target, p.Board)
+		for _, advice := range p.Advice {
+			out.Say("To do: %s.", advice)
+		}
+		out.Say("Next, build the game, record a minute of random play, and check it:")
+		for _, command := range next {
+			out.Say("  %s", command)
+		}
+	}
+	return out.Finish(map[string]any{
+		"written": written, "kept": kept, "toolchain": p.Toolchain, "advice": console.OrEmpty(p.Advice), "next": next,
+	}, console.OK)
+}
+
+func nextCommands(out *console.Console, p Project) (commands []string) {
+	if len(p.Libraries) > 0 {
+		commands = append(commands, "arduino-cli lib install "+plaintext.Command(p.Libraries...))
+	}
+	return append(commands,
+		p.Build,
+		out.CommandLine("record", "--bot", "random", "--frames", "3600", "-o", "vblank-out/first.vbr"),
+		out.CommandLine("corpus", "add", "vblank-out/first.vbr"),
+		out.CommandLine("verify"))
+}
