@@ -19,8 +19,8 @@ var (
 	timestamp = regexp.MustCompile(`(?m)^(?:\[[^]\n]*\d:\d\d[^]\n]*]|(?:[\d/-]+[ T])?\d+:\d\d:\d\d(?:[.:]\d+)?(?: -?>)?)[ \t]?`)
 
 	// powerOnNoise is what comes ahead of the console's first word. A terminal
-	// keeps such bytes, or shows them as symbols.
-	powerOnNoise = regexp.MustCompile(`(?i)^(?:(?:[^#].*)?[\x00-\x08\x0b-\x1f\x7f\x{fffd}])?[^\pL\pN\s,;|"#]*((?:seed|eeprom|frame)\b)`)
+	// keeps such bytes, or shows them as symbols and accented letters.
+	powerOnNoise = regexp.MustCompile(`(?i)^(?:(?:[^#].*)?[\x00-\x08\x0b-\x1f\x7f\x{fffd}])?[^\w\s,;|"#]*((?:seed|eeprom|frame)\b)`)
 
 	// farewell is a line with which miniterm, PlatformIO, picocom or script ends.
 	farewell = regexp.MustCompile(`^(?:---[^"]*|Terminating\.\.\.|Skipping tty reset\.\.\.|Thanks for using picocom|Script done on .*)$`)

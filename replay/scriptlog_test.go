@@ -23,7 +23,7 @@ func TestALogAsATerminalSavesItReadsLikeACleanOne(t *testing.T) {
 	for name, save := range map[string]func(log string) string{
 		"a zero at power-on":    func(log string) string { return "\x00" + log },
 		"noise at power-on":     func(log string) string { return "\xffx#\x80\xfe~" + log },
-		"noise shown as signs":  func(log string) string { return "⸮␀?" + log },
+		"noise shown as signs":  func(log string) string { return "⸮␀ÿ?" + log },
 		"a line of noise":       func(log string) string { return "\xff\xf0\n" + log },
 		"noise at power-off":    func(log string) string { return log + "\x00\xff" },
 		"Arduino IDE":           func(log string) string { return stamped("09:00:01.000 -> ", "\xff"+log) },

@@ -119,7 +119,9 @@ static void vblank_log_input(uint32_t frame, uint16_t buttons, const uint16_t *s
     }
     // The first row reaches back to power-on, when the seed was read.
     vblank_log_number(started ? frame : 0);
-    started = 1, logged_frame = frame, logged_buttons = buttons;
+    started = 1;
+    logged_frame = frame;
+    logged_buttons = buttons;
 
     const char *name = vblank_log_buttons;
     for (; name; name = strchr_P(name + 1, ','), buttons >>= 1) {

@@ -10,9 +10,16 @@ import { LOSES_POWER, MAX_SAMPLE, VIOLATES } from "./protocol.js";
 /** The width of the lanes' names. */
 export const GUTTER = 64;
 // Heights, in CSS pixels.
-const RULER = 24, THIN = 11, SQUEEZED = 3, SENSOR = 20, GRAPH = 32, GAP = 2, ROOMY_WINDOW = 780;
+const RULER = 24;
+const THIN = 11;
+const SQUEEZED = 3;
+const SENSOR = 20;
+const GRAPH = 32;
+const GAP = 2;
+const ROOMY_WINDOW = 780;
 // How many buttons get a row each, in a low window and in a roomy one.
-const FEW_ROWS = 7, MANY_ROWS = 16;
+const FEW_ROWS = 7;
+const MANY_ROWS = 16;
 const TICK_SPACING = 90;
 const MARK_COLOURS = { difference: "warn", state: "warn", unproven: "warn", match: "good", gone: "good", violation: "bad", note: "accent" };
 
