@@ -12,8 +12,8 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/vblank/vblank/cli/internal/console"
+	"github.com/vblank/vblank/cli/internal/summary"
 	"github.com/vblank/vblank/cli/internal/viewer"
-	"github.com/vblank/vblank/cli/internal/viewer/tape"
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/project"
 )
@@ -61,15 +61,18 @@ func (c *playCommand) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var saved tape.Saved
 	if len(outcome.Saved) == 0 {
 		c.Say("nothing was played, so nothing was written")
-	} else {
-		saved = outcome.Saved[0]
-		c.saySaved(saved)
+		return c.Finish(playedJSON{Violations: []summary.Violation{}}, console.OK)
 	}
-	saved.Violations = console.OrEmpty(saved.Violations)
-	return c.Finish(saved, console.FoundIf(len(saved.Violations) > 0))
+	saved := outcome.Saved[0]
+	return c.Finish(playedJSON{saved.Path, saved.Frames, c.saySaved(saved)}, console.FoundIf(len(saved.Violations) > 0))
+}
+
+type playedJSON struct {
+	Recording  string              `json:"recording"`
+	Frames     int                 `json:"frames"`
+	Violations []summary.Violation `json:"violations"`
 }
 
 func (c *playCommand) prepareGame(target string) (game viewer.Game, err error) {

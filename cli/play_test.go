@@ -11,7 +11,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/vblank/vblank/cli/internal/viewer/tape"
 	"github.com/vblank/vblank/replay"
 )
 
@@ -26,10 +25,10 @@ func playDot(t *testing.T, frames int, flags ...string) replay.Header {
 	}, append([]string{"play", "dot"}, flags...)...)
 	require.Equal(t, 0, code, string(stdout))
 
-	var saved tape.Saved
+	var saved playedJSON
 	require.NoError(t, json.Unmarshal(stdout, &saved))
 	assert.Equal(t, frames, saved.Frames)
-	r, err := replay.Open(saved.Path)
+	r, err := replay.Open(saved.Recording)
 	require.NoError(t, err)
 	require.NoError(t, r.Close())
 	return r.Header
@@ -65,4 +64,18 @@ func TestKeptScoresThatNoLongerFitAreNamed(t *testing.T) {
 	var stderr bytes.Buffer
 	assert.Equal(t, 2, Run(dotOptions, []string{"play", "dot"}, io.Discard, &stderr))
 	assert.Contains(t, stderr.String(), "--fresh does without): "+kept[0])
+}
+
+func TestAFaultInPlayIsExit1AndHasItsCallStack(t *testing.T) {
+	image, err := filepath.Abs("../examples/faults/faults.elf")
+	require.NoError(t, err)
+	asNewUser(t)
+	code, stdout := runWithPage(t, func(page pageSocket) {
+		page.send(`{"do": "input", "input": {"adc": [0, 0, 0, 720]}}`) // the dial's window
+		page.send(`{"do": "speed", "n": 1600}`)
+		page.send(`{"do": "run"}`)
+		page.until(`"kind":"violation"`)
+	}, "play", image, "--board", "hackvision")
+	assert.Equal(t, 1, code)
+	assert.Contains(t, string(stdout), `"function": "work_dial"`)
 }

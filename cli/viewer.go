@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/vblank/vblank/cli/internal/console"
+	"github.com/vblank/vblank/cli/internal/summary"
 	"github.com/vblank/vblank/cli/internal/viewer"
 	"github.com/vblank/vblank/cli/internal/viewer/tape"
 	"github.com/vblank/vblank/core"
@@ -61,9 +62,15 @@ func openBrowser(url string) {
 	}
 }
 
-func (a *app) saySaved(saved tape.Saved) {
+// saySaved tells of a recording that was played, and returns its violations with their call stacks.
+func (a *app) saySaved(saved tape.Saved) []summary.Violation {
 	a.Say("recorded %s to %s", console.Count(saved.Frames, "frame"), saved.Path)
-	for _, v := range saved.Violations {
+	violations := summary.Explain(a.Console, saved.Path, a.project.Open, saved.Violations)
+	for _, v := range violations {
 		a.Say("%s", v)
+		for _, call := range v.StackLines() {
+			a.Say("    %s", call)
+		}
 	}
+	return violations
 }

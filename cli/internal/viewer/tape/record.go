@@ -13,9 +13,9 @@ var errNotRecording = errors.New("this is a finished recording; take over to add
 
 // Saved describes a recording that a tape wrote.
 type Saved struct {
-	Path       string           `json:"recording"`
-	Frames     int              `json:"frames"`
-	Violations []core.Violation `json:"violations"`
+	Path       string
+	Frames     int
+	Violations []core.Violation
 }
 
 // Recording reports whether the tape is being written to a file.
