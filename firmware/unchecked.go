@@ -13,8 +13,9 @@ const maxDarkCycles = 3 * core.ClockHz
 // darkness is what is known of a machine that has shown no picture yet. It spans
 // power cycles and restores, as a fuzzer's run does.
 type darkness struct {
-	isOver bool
-	cause  string // the best so far, or empty
+	isOver        bool
+	cause         string // the best so far, or empty
+	longestCycles uint64 // from a power-on
 }
 
 // Unchecked implements [core.Auditor].
@@ -45,6 +46,7 @@ func (m *Machine) warnIfDark() {
 	if d.isOver {
 		return
 	}
+	d.longestCycles = max(d.longestCycles, m.powered.frameCycle)
 	d.cause = cmp.Or(d.cause, m.clueToDarkness())
 	if m.powered.frameCycle >= maxDarkCycles && m.spec.Checks(noPicture) {
 		m.warn("no picture in 3 s from power-on; " + m.causeOfDarkness())
@@ -84,8 +86,8 @@ func (m *Machine) causeOfDarkness() string {
 		return m.faults.darkness.cause
 	}
 	question := "does it drive a display, and are the board and its wiring right?"
-	if m.powered.frameCycle < maxDarkCycles {
-		return fmt.Sprintf("is a run of %.2f s too short? If not, %s", float64(m.powered.frameCycle)/core.ClockHz, question)
+	if cycles := m.faults.darkness.longestCycles; cycles < maxDarkCycles {
+		return fmt.Sprintf("is a run of %.2f s too short? If not, %s", float64(cycles)/core.ClockHz, question)
 	}
 	return question
 }

@@ -2,19 +2,22 @@ package sanitizer
 
 import (
 	"encoding/binary"
+	"slices"
 	"strings"
 
 	"github.com/vblank/vblank/firmware/internal/avr/isa"
 )
 
-// nearBytes is how far from an object's start a guessed constant may lie.
+// nearBytes is how far from an object's start a guessed constant may lie. That of
+// a frame buffer may be a row or two further off.
 const nearBytes = 32
 
 // isNear reports whether a constant could be derived from the object's start or end.
 func (o *object) isNear(constant uint16) bool {
 	fromStart := int(constant) - int(o.Start)
 	fromEnd := o.end() - int(constant)
-	return -nearBytes <= fromStart && fromStart <= nearBytes || 0 <= fromEnd && fromEnd <= 2
+	reachBytes := max(nearBytes, min(o.SizeBytes/4, 256))
+	return -reachBytes <= fromStart && fromStart <= reachBytes || 0 <= fromEnd && fromEnd <= 2
 }
 
 // guessConstants takes whatever looks like an address for a source. A number
@@ -97,15 +100,7 @@ func (p *program) guessInData(flash []byte, start, end int) {
 }
 
 func (p *program) looksLikeAddress(constant uint16) bool {
-	for _, inFlash := range []bool{false, true} {
-		first := p.firstEndingAfter(max(constant, 1)-1, inFlash)
-		for _, o := range p.objects[first:min(first+2, len(p.objects))] {
-			if o.InFlash == inFlash && o.isNear(constant) {
-				return true
-			}
-		}
-	}
-	return false
+	return slices.ContainsFunc(p.objects, func(o object) bool { return o.isNear(constant) })
 }
 
 func (p *program) addGuess(address uint16, indexed bool) tag {
