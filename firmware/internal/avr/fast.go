@@ -17,7 +17,7 @@ type fastPath struct {
 	translations [2][2]translation // by spinning and traced
 	policy       translationPolicy
 	spi          *spi
-	sealedPixels int
+	videoUSART   *usart // nil unless one has the video pin
 	laps         laps
 }
 
@@ -40,8 +40,7 @@ func (c *Chip) runFast() {
 		if t.canEnter(budgetCycles) {
 			budgetCycles -= t.burst(budgetCycles)
 		}
-		site := &t.sites[c.pc]
-		if site.shortcut == nil || !site.shortcut.take(c, budgetCycles) {
+		if index := t.sites[c.pc].shortcut; index == 0 || !t.shortcuts[index].take(c, budgetCycles) {
 			alone := c.program.instructions[c.pc].alone
 			if traced {
 				c.tracedStep()
@@ -70,23 +69,30 @@ func (t *translation) canEnter(budgetCycles uint64) bool {
 	return uint64(site.entryCycles)-1 < budgetCycles
 }
 
-// burst executes blocks, which may use SPI and the video port, and moves the time on.
+// burst executes blocks, which may use SPI and draw pixels, and moves the time on.
 func (t *translation) burst(budgetCycles uint64) (usedCycles uint64) {
 	c := t.chip
+	s := t.state
 	budgetEnd := c.cycle + budgetCycles
 	if c.deferredSPI > 0 {
-		c.spi.openStream(&t.state.Stream, budgetEnd)
+		c.spi.openStream(&s.Stream, budgetEnd)
 	}
 	if c.video != nil {
-		c.video.openVideo(&t.state.Video)
+		c.video.openVideo(&s.Video)
+	}
+	if c.videoUSART != nil {
+		c.videoUSART.openStream(&s.Shifter, budgetEnd)
 	}
 	usedCycles = t.run(budgetCycles)
 	c.cycle += usedCycles
-	if t.state.Stream.Limit != 0 {
-		c.spi.closeStream(&t.state.Stream)
+	if s.Stream.Limit != 0 {
+		c.spi.closeStream(&s.Stream)
 	}
-	if c.video != nil {
-		c.video.closeVideo(&t.state.Video, budgetEnd)
+	if s.Video.Limit != 0 {
+		c.video.closeVideo(&s.Video, budgetEnd)
+	}
+	if s.Shifter.Limit != 0 {
+		c.videoUSART.closeStream(&s.Shifter, budgetEnd)
 	}
 	return usedCycles
 }

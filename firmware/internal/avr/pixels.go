@@ -37,7 +37,7 @@ func (p *port) listWrites(writes []ir.VideoWrite, budgetEnd uint64) {
 			if write.LastLoad != first.LastLoad || write.At != first.At+int32(run.Count)*int32(run.PitchCycles) {
 				break
 			}
-			run.Bits |= byte(oneIf(write.Port&p.videoMask != 0)) << (7 - run.Count&7)
+			run.Bits |= byte(oneIf(write.Value&p.videoMask != 0)) << (7 - run.Count&7)
 			run.Count++
 		}
 		output.Pixels = append(output.Pixels, run)

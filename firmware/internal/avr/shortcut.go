@@ -1,6 +1,10 @@
 package avr
 
-import "github.com/vblank/vblank/firmware/internal/avr/isa"
+import (
+	"math"
+
+	"github.com/vblank/vblank/firmware/internal/avr/isa"
+)
 
 // A shortcut does in one step, in Go, a loop or a run of instructions that blocks
 // cannot do, or would do slowly.
@@ -15,9 +19,12 @@ func (t *translation) shortcutAt(pc uint16) shortcut {
 	site := &t.sites[pc]
 	if !site.searched {
 		site.searched = true
-		site.shortcut = t.findShortcut(pc)
+		if found := t.findShortcut(pc); found != nil && len(t.shortcuts) <= math.MaxUint16 {
+			site.shortcut = uint16(len(t.shortcuts))
+			t.shortcuts = append(t.shortcuts, found)
+		}
 	}
-	return site.shortcut
+	return t.shortcuts[site.shortcut]
 }
 
 func (t *translation) findShortcut(pc uint16) shortcut {

@@ -12,13 +12,17 @@ const (
 // A lap is the CPU as it last closed a spin loop. It only serves to skip, so it
 // is no part of the chip's state.
 type lap struct {
-	cycle uint64
-	cpu   lapState
+	cycle      uint64
+	cpu        lapState
+	otherJumps int // that have closed a loop since
 
 	// steadyUntil is the cycle before which all that the lap has read is sure
 	// to read the same.
 	steadyUntil uint64
 }
+
+// maxOtherJumps lets a lap hold more backward jumps than the one that ends it.
+const maxOtherJumps = 3
 
 type lapState struct {
 	registers        [32]byte
@@ -53,9 +57,15 @@ func (c *Chip) closeLap() {
 		return
 	}
 	cpu := lapState{[32]byte(c.data[:32]), c.pc, c.sp, c.lastLoad, c.sreg}
-	if end := min(c.horizon(), c.lap.steadyUntil); whole && end > c.cycle && cpu == c.lap.cpu {
+	end := min(c.horizon(), c.lap.steadyUntil)
+	switch {
+	case !whole || end <= c.cycle:
+	case cpu == c.lap.cpu:
 		lapCycles := c.cycle - c.lap.cycle
 		c.cycle += (end - c.cycle) / lapCycles * lapCycles
+	case cpu.pc != c.lap.cpu.pc && c.lap.otherJumps < maxOtherJumps:
+		c.lap.otherJumps++
+		return
 	}
 	c.lap = lap{cycle: c.cycle, cpu: cpu, steadyUntil: never}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/vblank/vblank/firmware/internal/avr/avrtest"
+	"github.com/vblank/vblank/firmware/internal/avr/mcu"
 )
 
 // A screen takes bytes from SPI as a display does, and stops the run after each screenful.
@@ -89,5 +90,32 @@ func TestDisplayTransferTakesFewCalls(t *testing.T) {
 		s.chip.Run(100_000)
 		assert.Len(t, s.bytes, 1024, name)
 		assert.LessOrEqual(t, len(s.ends), 6, name)
+	}
+}
+
+const pollUSART = "lds r0, UCSR0A; sbrs r0, 5; rjmp .-3; "
+
+// shifterTemplates send pixels through the USART, on time, too early and too late.
+var shifterTemplates = []string{
+	"put UCSR0C, 0xC0; put UCSR0B, 8",
+	"put UCSR0C, 0xC0; put UCSR0B, 8; put UBRR0L, {bit}; put UCSR0A, 0x40",
+	"put TCCR0B, 1; put TIMSK0, 1; sei",
+	"put UCSR0B, 0",
+	"ldi r27, {page}; ldi r17, {small}; " + pollUSART + "ld r2, X+; sts UDR0, r2; dec r17; brne .-8",
+	"sts UDR0, r{any}; " + pollUSART + "sts UDR0, r{any2}; " + pollUSART + "sts {ram}, r0",
+	"sts UDR0, r{any}; " + nops(14) + "sts UDR0, r{any2}",
+	"sts UDR0, r{any}", "lds r{any}, UCSR0A", nops(5),
+}
+
+func checkShifter(t *testing.T, seed uint64) {
+	random := rand.New(rand.NewPCG(seed, 4))
+	flash := randomProgram(random, shifterTemplates)
+	video := videoOn(mcu.PD1)
+	requireAlike(t, random, load(t, flash, wired, video, reference), load(t, flash, wired, video).translating(random))
+}
+
+func TestShiftedPixelsMatchReference(t *testing.T) {
+	for seed := range seeds(24) {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) { checkShifter(t, seed) })
 	}
 }

@@ -20,17 +20,18 @@ const (
 // Any address can start one, so an interrupt may return into the middle of another.
 // It is the [ir.Source] of its own blocks.
 type translation struct {
-	chip    *Chip
-	options ir.Options
-	backend ir.Backend // nil until there is a block
-	state   *ir.State
-	sites   []site // by address
+	chip      *Chip
+	options   ir.Options
+	backend   ir.Backend // nil until there is a block
+	state     *ir.State
+	sites     []site     // by address
+	shortcuts []shortcut // the first is nil
 }
 
 // A site is what is known about an address.
 type site struct {
-	shortcut    shortcut // or nil
-	entryCycles uint16   // the least budget with which to start a burst here, or zero for never
+	shortcut    uint16 // its index in shortcuts
+	entryCycles uint16 // the least budget with which to start a burst here, or zero for never
 	visits      uint8
 	searched    bool // for a shortcut
 	settled     bool // it has a block, or can have none
@@ -57,7 +58,7 @@ func oneIf(condition bool) int {
 
 func (t *translation) start(c *Chip, traced bool) {
 	spinning := c.spin != notSpinning
-	*t = translation{chip: c, sites: make([]site, len(c.program.instructions))}
+	*t = translation{chip: c, sites: make([]site, len(c.program.instructions)), shortcuts: []shortcut{nil}}
 	t.options.Spinning = spinning
 	if traced {
 		t.options.Hits = hitsPerPass(spinning)
@@ -75,6 +76,10 @@ func (t *translation) start(c *Chip, traced bool) {
 		t.options.Layout.VideoPort = uint16(c.video.data)
 		t.options.Layout.VideoPins = uint16(c.video.pin)
 		t.options.Layout.VideoMask = c.video.videoMask
+	}
+	if u := c.videoUSART; u != nil {
+		t.options.Layout.ShifterStatus = uint16(u.spec.A)
+		t.options.Layout.ShifterData = uint16(u.spec.Data)
 	}
 }
 

@@ -54,6 +54,9 @@ type usartState struct {
 func (c *Chip) wireUSART(spec mcu.USART, state *usartState) {
 	u := &usart{usartState: state, chip: c, spec: spec, port: c.portOf(spec.TransmitPin)}
 	u.shifted = c.newEvent(u.finish)
+	if spec.TransmitPin == c.config.Video {
+		c.videoUSART = u
+	}
 	interrupt := func(offset int, mask byte) mcu.Interrupt {
 		return mcu.Interrupt{Vector: spec.Vector + offset, Flag: bitsAt(spec.A, mask), Enable: bitsAt(spec.B, mask)}
 	}

@@ -11,6 +11,7 @@ import (
 const (
 	shortBlockCycles = 16 // beyond this, a block ends where another starts
 	LongBlockCycles  = 48 // beyond this, it ends anywhere
+	maxUnrolledLaps  = 4
 )
 
 // A builder follows the likely way through a program, and adds steps to a block.
@@ -20,27 +21,46 @@ type builder struct {
 	block   *Block
 	at      Point
 	visited []uint16
+	laps    int // round the loop that the block starts
 	ended   bool
 }
 
 func build(source Source, start uint16, options Options) *Block {
-	b := &builder{Source: source, Options: options, block: &Block{Start: start}, at: Point{PC: start}}
+	b := &builder{Source: source, Options: options, at: Point{PC: start}}
+	b.block = &Block{Start: start, Steps: make([]Step, 0, shortBlockCycles)}
+	b.visited = make([]uint16, 0, LongBlockCycles)
 	for !b.ended {
 		switch {
 		case !b.Allows(b.at.PC):
 			b.stop()
+		case b.unrolls():
+			b.visited = b.visited[:0]
 		case b.isLongEnough() || slices.Contains(b.visited, b.at.PC):
 			b.end(&Jump{Exit: Exit{Point: b.at}}, b.at.Cycles)
-		case b.shiftLoop() || b.countdown() || b.awaitSPI():
 		default:
 			b.visited = append(b.visited, b.at.PC)
-			b.instruction(b.Instruction(b.at.PC))
+			if !b.shiftLoop() && !b.countdown() && !b.await() {
+				b.instruction(b.Instruction(b.at.PC))
+			}
 		}
 	}
 	return b.block
 }
 
+// unrolls reports whether the block has come back to its start, with room for another
+// lap. Within a block, a lap needs neither its flags stored nor its registers loaded.
+func (b *builder) unrolls() bool {
+	if b.at.PC != b.block.Start || len(b.visited) == 0 {
+		return false
+	}
+	b.laps++
+	return b.laps < maxUnrolledLaps && b.at.Cycles+b.at.Cycles/b.laps <= LongBlockCycles
+}
+
 func (b *builder) isLongEnough() bool {
+	if b.laps > 0 {
+		return false // the block ends with a lap
+	}
 	in := b.Instruction(b.at.PC)
 	if reads, _ := in.Effects(); reads&isa.Flags(AllFlags) != 0 && b.at.Cycles < 2*LongBlockCycles {
 		return false // it is cheapest beside the instruction that set its flags

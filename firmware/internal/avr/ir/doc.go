@@ -4,7 +4,7 @@
 // operations, with side exits. Each pass over a block has its own file:
 //
 //	build.go     follows the instructions, and gives each its operation
-//	loops.go     lets a shift loop, a delay or a wait for SPI skip its laps
+//	loops.go     lets a shift loop, a delay or a poll skip its laps
 //	trace.go     adds what a fuzzer wants to know
 //	fuse.go      joins the bytes of wide arithmetic, and runs of pushes or pops
 //	budget.go    places the checks that the cycles fit

@@ -159,6 +159,8 @@ func (b *builder) read(to Byte, address uint16, readCycles int) bool {
 		b.add(&ReadSPIStatus{To: to, ReadCycles: readCycles})
 	case address == b.Layout.SPIData:
 		b.add(&ReadSPIData{To: to, ReadCycles: readCycles})
+	case address == b.Layout.ShifterStatus && address != 0:
+		b.add(&ReadShifterStatus{To: to, ReadCycles: readCycles})
 	case b.ReadsPlainly(address):
 		b.copy(to, Byte(address))
 	default:
@@ -175,6 +177,8 @@ func (b *builder) write(address uint16, from Byte, endCycles int) bool {
 		b.add(&WriteStackPointer{From: from, Bit: 8 * int(address-isa.SPL)})
 	case address == b.Layout.SPIData:
 		b.add(&SendSPI{From: from, EndCycles: endCycles})
+	case address == b.Layout.ShifterData && address != 0:
+		b.add(&SendPixels{From: from, EndCycles: endCycles})
 	case b.WritesPlainly(address):
 		b.copy(Byte(address), from)
 	default:

@@ -99,31 +99,48 @@ func (b *builder) countdown() bool {
 	return true
 }
 
-// isPoll reports whether a loop that waits for a bit of an I/O register to rise
-// starts at an address:
+// findPoll recognises a loop that waits for a bit of an I/O register to rise:
 //
-//	in   r, REGISTER
+//	in or lds r, REGISTER
 //	sbrs r, bit
 //	rjmp to the start
-func isPoll(code Code, head uint16) bool {
+//
+// It returns the bit's mask, or zero.
+func findPoll(code Code, head uint16) (mask byte) {
 	read := code.Instruction(head)
-	test := code.Instruction(head + 1)
-	jump := code.Instruction(head + 2)
-	return read.Op == isa.IN && test.Op == isa.SBRS && test.D == read.D && jump.Op == isa.RJMP && jump.K == head
+	if read.Op != isa.IN && read.Op != isa.LDS {
+		return 0
+	}
+	test := code.Instruction(head + uint16(read.Words))
+	jump := code.Instruction(head + uint16(read.Words) + 1)
+	if test.Op != isa.SBRS || test.D != read.D || jump.Op != isa.RJMP || jump.K != head {
+		return 0
+	}
+	return test.R
 }
 
-// awaitSPI adds a whole poll for the end of a byte, if one starts here. To know
-// how long it spins, the spin must start and end with the poll.
-func (b *builder) awaitSPI() bool {
-	head := b.at.PC
-	if b.Instruction(head).K != b.Layout.SPIStatus || !isPoll(b, head) || b.Instruction(head+1).R != SPIDone {
+// testsPoll reports whether the instruction at an address is a poll's skip.
+func testsPoll(code Code, pc uint16) bool {
+	jump := code.Instruction(pc + 1)
+	return jump.Op == isa.RJMP && jump.K+uint16(code.Instruction(jump.K).Words) == pc && findPoll(code, jump.K) != 0
+}
+
+// await adds a whole poll of the SPI stream or the shifter, if one starts here. To
+// know how long it spins, the spin must start and end with the poll.
+func (b *builder) await() bool {
+	read := b.Instruction(b.at.PC)
+	mask := findPoll(b, b.at.PC)
+	shifter := read.K == b.Layout.ShifterStatus && read.K != 0 && mask == ShifterEmpty
+	if !shifter && (read.K != b.Layout.SPIStatus || mask != SPIDone) {
 		return false
 	}
-	if b.Spinning || !b.Allows(head+1) || !b.Allows(head+2) || !b.ClosesSpin(head+2) || b.Idles(head+3) {
+	test := b.after(read)
+	if b.Spinning || !b.Allows(test.PC) || !b.Allows(test.PC+1) || !b.ClosesSpin(test.PC+1) || b.Idles(test.PC+2) {
 		return false
 	}
-	b.add(&AwaitSPI{})
-	b.instruction(b.Instruction(head))
-	b.at = Point{head + 3, b.at.Cycles + PollExitCycles - 1}
+	const testAndJumpCycles, skipCycles = 3, 2
+	b.add(&Await{Shifter: shifter, ReadCycles: test.Cycles - 1, LapCycles: int(read.Cycles) + testAndJumpCycles})
+	b.instruction(read)
+	b.at = Point{test.PC + 2, test.Cycles + skipCycles}
 	return true
 }

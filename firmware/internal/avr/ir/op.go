@@ -320,15 +320,32 @@ type ReadSPIData struct {
 	ReadCycles int
 }
 
-// AwaitSPI does the laps of a poll of SPSR that find the bus busy, if the stream
-// is open and they fit the budget.
-type AwaitSPI struct{ leaving }
+// SendPixels gives the shifter a byte, if its buffer has room and it is still busy.
+type SendPixels struct {
+	leaving
+	From      Byte
+	EndCycles int
+}
 
-// The cycles of the poll that AwaitSPI stands before.
-const (
-	PollLapCycles  = 4
-	PollExitCycles = 3
-)
+// ReadShifterStatus reads UCSRA, if the shifter is open and still busy.
+type ReadShifterStatus struct {
+	leaving
+	To         Byte
+	ReadCycles int
+}
+
+// Await does the laps of a poll that find the SPI stream busy, or the shifter's
+// buffer full, if that is open and they fit the budget. A byte outlasts a lap,
+// so after any laps the read that follows is not refused.
+type Await struct {
+	leaving
+	Shifter    bool
+	ReadCycles int // at which the first lap reads
+	LapCycles  int // the way out takes one fewer
+}
+
+// MaxAwaitCycles bounds an Await.
+const MaxAwaitCycles = 1 << 11
 
 // CountEdge adds to the hits of an edge, for the fuzzer.
 type CountEdge struct {

@@ -30,6 +30,8 @@ type Layout struct {
 	// VideoPort and VideoPins are the addresses of the video pin's PORT and PIN, or zero.
 	VideoPort, VideoPins uint16
 	VideoMask            byte
+	// ShifterStatus and ShifterData are the addresses of UCSRA and UDR, or zero unless a USART has the video pin.
+	ShifterStatus, ShifterData uint16
 }
 
 // State is all that blocks read and write.
@@ -49,8 +51,9 @@ type State struct {
 	StackFloor   uint16 // in SRAM: the lowest SP that a push may leave
 	StackCeiling uint16 // at most the end of SRAM: the highest SP that a return may leave
 
-	Stream Stream
-	Video  Video
+	Stream  Stream
+	Video   Video
+	Shifter Shifter
 }
 
 // Video stands in for the port that has the video pin.
@@ -60,11 +63,25 @@ type Video struct {
 	Writes       [256]VideoWrite
 }
 
-// A VideoWrite is a write to the video pin.
+// A Shifter stands in for a USART that is sending pixels without a pause. Its times are those of a Stream.
+type Shifter struct {
+	Count, Limit int32 // of Bytes; a limit of zero closes it
+	ByteCycles   int64
+	EmptyAt      int64          // from when the buffer has room
+	EndAt        int64          // when the last byte is out
+	SpinCycles   int64          // spent in polls from their third lap on
+	Status       byte           // UCSRA without the flag for room
+	Bytes        [64]VideoWrite // each with the time at which it starts
+}
+
+// ShifterEmpty is the flag in UCSRA that says that the buffer has room.
+const ShifterEmpty = 0x20
+
+// A VideoWrite is a write to the video pin's port, or a byte for the USART.
 type VideoWrite struct {
 	At       int32 // in cycles from the end of the budget
 	LastLoad uint16
-	Port     byte
+	Value    byte
 }
 
 // A Stream stands in for the SPI master while it sends bytes that nothing answers.

@@ -34,7 +34,7 @@ func trace(block *Block, code Code, hits uint8) {
 // CountsEdges reports whether the branch or skip at an address gives feedback.
 // Those of shift loops and polls do not, since their laps may be skipped.
 func CountsEdges(code Code, pc uint16) bool {
-	return !closesShiftLoop(code, pc) && !isPoll(code, pc-1)
+	return !closesShiftLoop(code, pc) && !testsPoll(code, pc)
 }
 
 // ComparisonAt returns the comparison that starts at an address, or nil. A

@@ -275,8 +275,12 @@ func (c *compiler) compileStep() {
 		c.readSPIStatus(op)
 	case *ir.ReadSPIData:
 		c.readSPIData(op)
-	case *ir.AwaitSPI:
-		c.awaitSPI()
+	case *ir.SendPixels:
+		c.sendPixels(op)
+	case *ir.ReadShifterStatus:
+		c.readShifterStatus(op)
+	case *ir.Await:
+		c.await(op)
 	case *ir.CountEdge:
 		c.countEdge(asm.Operand(op.Edge), op.Hits)
 	case *ir.NoteComparison:

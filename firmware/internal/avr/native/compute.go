@@ -82,10 +82,7 @@ func (c *compiler) skipCount(op *ir.SkipCount) {
 	laps := c.computed(asm.Subtract, count, asm.Operand(op.LastCount))
 	c.extend(laps, laps, len(op.Counter), false)
 	step := asm.Operand(op.Step)
-	if step != 1 { // a byte divides exactly by a 16-bit reciprocal
-		c.Compute(asm.Multiply, laps, laps, 1<<16/step+1)
-		c.Compute(asm.ShiftRight, laps, laps, 16)
-	}
+	c.divide(laps, step)
 	c.Compute(asm.Multiply, temp0, laps, asm.Operand(op.LapCycles))
 	c.spend()
 	c.Compute(asm.Multiply, temp0, laps, step)
@@ -118,4 +115,12 @@ func (c *compiler) swap(op *ir.Swap) {
 	c.Compute(asm.ShiftRight, temp0, value, 4)
 	c.Compute(asm.Or, result, result, temp0)
 	c.write(ir.Number{op.Register}, result, false)
+}
+
+// divide divides a register by a constant byte. Unless that is 1, the dividend must fit 16 bits.
+func (c *compiler) divide(register, divisor asm.Operand) {
+	if divisor != 1 {
+		c.Compute(asm.Multiply, register, register, 1<<24/divisor+1)
+		c.Compute(asm.ShiftRight, register, register, 24)
+	}
 }

@@ -1,6 +1,8 @@
 package native
 
 import (
+	"math/bits"
+
 	"github.com/vblank/vblank/firmware/internal/avr/ir"
 	"github.com/vblank/vblank/firmware/internal/avr/native/asm"
 )
@@ -19,10 +21,18 @@ func (c *compiler) time(cycles int) asm.Operand {
 	return c.computed(asm.Subtract, asm.Operand(cycles), budget)
 }
 
-// checkStreamOpen refuses the step if the stream is closed.
-func (c *compiler) checkStreamOpen() {
-	c.load(temp0, limitField)
+// checkOpen refuses the step if a limit is zero.
+func (c *compiler) checkOpen(limit field) {
+	c.load(temp0, limit)
 	c.Branch(asm.Equal, temp0, 0, c.refusal())
+}
+
+// flagFrom puts a flag in temp0 if a moment is at or before some cycles into the block, and otherwise zero.
+func (c *compiler) flagFrom(moment field, cycles int, flag byte) {
+	c.load(temp0, moment)
+	c.Compute(asm.Add, temp0, temp0, budget)
+	c.Compute(asm.Subtract, temp0, temp0, asm.Operand(cycles+1))
+	c.moveBit(temp0, temp0, 63, bits.TrailingZeros8(flag))
 }
 
 func (c *compiler) sendSPI(op *ir.SendSPI) {
@@ -55,11 +65,9 @@ func (c *compiler) sendSPI(op *ir.SendSPI) {
 }
 
 func (c *compiler) readSPIStatus(op *ir.ReadSPIStatus) {
-	c.checkStreamOpen()
-	status := c.time(op.ReadCycles + 1)
-	c.load(temp0, flagAtField)
-	c.Compute(asm.Subtract, temp0, temp0, status)
-	c.moveBit(temp0, temp0, 63, 7)
+	c.checkOpen(limitField)
+	status := c.allocate()
+	c.flagFrom(flagAtField, op.ReadCycles, ir.SPIDone)
 	c.store(seenField, temp0)
 	c.load(status, inFrame(&aStream.Status))
 	c.Compute(asm.Or, status, status, temp0)
@@ -67,7 +75,7 @@ func (c *compiler) readSPIStatus(op *ir.ReadSPIStatus) {
 }
 
 func (c *compiler) readSPIData(op *ir.ReadSPIData) {
-	c.checkStreamOpen()
+	c.checkOpen(limitField)
 	c.load(temp0, endAtField)
 	c.Branch(asm.Less, c.time(op.ReadCycles), temp0, c.refusal())
 	done := c.NewLabel()
@@ -79,22 +87,29 @@ func (c *compiler) readSPIData(op *ir.ReadSPIData) {
 	c.write(ir.Number{op.To}, ir.SPIReply, true)
 }
 
-func (c *compiler) awaitSPI() {
-	c.checkStreamOpen()
-	waited := c.time(c.step.At.Cycles)
+func (c *compiler) await(op *ir.Await) {
+	limit, readyAt, spinCycles := limitField, flagAtField, inFrame(&aStream.SpinCycles)
+	if op.Shifter {
+		limit, readyAt, spinCycles = inFrame(&aShifter.Limit), inFrame(&aShifter.EmptyAt), inFrame(&aShifter.SpinCycles)
+	}
+	lapCycles := asm.Operand(op.LapCycles)
+	c.checkOpen(limit)
+	waited := c.time(op.ReadCycles)
 	done := c.NewLabel()
-	c.load(temp0, flagAtField)
+	c.load(temp0, readyAt)
 	c.Compute(asm.Subtract, waited, temp0, waited)
 	c.Branch(asm.NotGreater, waited, 0, done)
-	c.Compute(asm.Add, waited, waited, ir.PollLapCycles-1)
-	c.Compute(asm.And, waited, waited, -ir.PollLapCycles)
+	c.Branch(asm.NotLess, waited, ir.MaxAwaitCycles, c.refusal())
+	c.Compute(asm.Add, waited, waited, lapCycles-1)
+	c.divide(waited, lapCycles)
+	c.Compute(asm.Multiply, waited, waited, lapCycles)
 	c.Move(temp0, waited)
 	c.spend()
 
-	c.Branch(asm.Less, waited, 2*ir.PollLapCycles, done)
-	c.load(temp0, inFrame(&aStream.SpinCycles))
+	c.Branch(asm.Less, waited, 2*lapCycles, done)
+	c.load(temp0, spinCycles)
 	c.Compute(asm.Add, temp0, temp0, waited)
-	c.Compute(asm.Add, temp0, temp0, ir.PollExitCycles-2*ir.PollLapCycles)
-	c.store(inFrame(&aStream.SpinCycles), temp0)
+	c.Compute(asm.Subtract, temp0, temp0, lapCycles+1)
+	c.store(spinCycles, temp0)
 	c.here(done)
 }

@@ -10,11 +10,7 @@ import (
 func (c *compiler) writeVideo(op *ir.WriteVideo) {
 	video := &aFrame.state.Video
 	port := inData(ir.Byte(c.layout.VideoPort))
-	index := c.allocate()
-	c.load(index, inFrame(&video.Count))
-	c.load(temp0, inFrame(&video.Limit))
-	c.Branch(asm.NotBelow, index, temp0, c.refusal())
-
+	index := c.checkRoom(inFrame(&video.Count), inFrame(&video.Limit))
 	c.load(temp1, port)
 	moved := c.computed(asm.Xor, temp1, c.readByte(op.From))
 	if op.Mask != 0xFF {
@@ -28,16 +24,62 @@ func (c *compiler) writeVideo(op *ir.WriteVideo) {
 		return
 	}
 
-	write := &video.Writes[0]
-	inWrite := func(f field) field { return field{f.Indexed(index, videoWriteShift), f.size} }
-	c.store(inWrite(inFrame(&write.Port)), temp1)
 	c.Compute(asm.Subtract, temp0, asm.Operand(op.EndCycles), budget)
-	c.store(inWrite(inFrame(&write.At)), temp0)
+	c.listWrite(&video.Writes[0], inFrame(&video.Count), index)
+}
+
+// checkRoom returns a new host register with the length of a list, or refuses the step if that is full.
+func (c *compiler) checkRoom(count, limit field) (index asm.Operand) {
+	index = c.allocate()
+	c.load(index, count)
+	c.load(temp0, limit)
+	c.Branch(asm.NotBelow, index, temp0, c.refusal())
+	return index
+}
+
+// listWrite adds to a list the write whose time is in temp0 and whose value is in temp1.
+func (c *compiler) listWrite(first *ir.VideoWrite, count field, index asm.Operand) {
+	inWrite := func(f field) field { return field{f.Indexed(index, videoWriteShift), f.size} }
+	c.store(inWrite(inFrame(&first.At)), temp0)
+	c.store(inWrite(inFrame(&first.Value)), temp1)
 	c.load(temp0, inFrame(&aFrame.state.LastLoad))
 	c.Compute(asm.Add, temp0, temp0, asm.Operand(c.layout.RAMStart))
-	c.store(inWrite(inFrame(&write.LastLoad)), temp0)
+	c.store(inWrite(inFrame(&first.LastLoad)), temp0)
 	c.Compute(asm.Add, temp0, index, 1)
-	c.store(inFrame(&video.Count), temp0)
+	c.store(count, temp0)
+}
+
+var aShifter = &aFrame.state.Shifter
+
+// checkShifterBusy refuses the step if the shifter has run dry by a time, and puts its end in temp0.
+func (c *compiler) checkShifterBusy(now asm.Operand) {
+	c.load(temp0, inFrame(&aShifter.EndAt))
+	c.Branch(asm.NotLess, now, temp0, c.refusal())
+}
+
+func (c *compiler) sendPixels(op *ir.SendPixels) {
+	index := c.checkRoom(inFrame(&aShifter.Count), inFrame(&aShifter.Limit))
+	now := c.time(op.EndCycles)
+	c.load(temp0, inFrame(&aShifter.EmptyAt))
+	c.Branch(asm.Less, now, temp0, c.refusal())
+	c.checkShifterBusy(now)
+
+	c.store(inFrame(&aShifter.EmptyAt), temp0)
+	c.load(temp1, inFrame(&aShifter.ByteCycles))
+	c.Compute(asm.Add, temp1, temp1, temp0)
+	c.store(inFrame(&aShifter.EndAt), temp1)
+	c.Move(temp1, c.fetchLow(temp1, op.From))
+	c.listWrite(&aShifter.Bytes[0], inFrame(&aShifter.Count), index)
+}
+
+func (c *compiler) readShifterStatus(op *ir.ReadShifterStatus) {
+	c.checkOpen(inFrame(&aShifter.Limit))
+	c.checkShifterBusy(c.time(op.ReadCycles))
+	status := c.allocate()
+	c.flagFrom(inFrame(&aShifter.EmptyAt), op.ReadCycles, ir.ShifterEmpty)
+	c.load(status, inFrame(&aShifter.Status))
+	c.Compute(asm.Or, status, status, temp0)
+	c.write(ir.Number{op.To}, status, true)
 }
 
 // videoWriteShift turns an index of a write into its offset. The array below

@@ -111,8 +111,12 @@ func (b *Backend) runBlock() ir.Exit {
 			done = b.readSPIStatus(op)
 		case *ir.ReadSPIData:
 			done = b.readSPIData(op)
-		case *ir.AwaitSPI:
-			done = b.awaitSPI(step.At)
+		case *ir.SendPixels:
+			done = b.sendPixels(op)
+		case *ir.ReadShifterStatus:
+			done = b.readShifterStatus(op)
+		case *ir.Await:
+			done = b.await(op)
 		case *ir.CountEdge:
 			s.Feedback.Count(op.Edge, op.Hits)
 		case *ir.NoteComparison:

@@ -45,14 +45,24 @@ func (b *Backend) readSPIData(op *ir.ReadSPIData) bool {
 	return true
 }
 
-func (b *Backend) awaitSPI(at ir.Point) bool {
-	stream := &b.state.Stream
-	laps := (max(stream.FlagAt-b.time(at.Cycles), 0) + ir.PollLapCycles - 1) / ir.PollLapCycles
-	if stream.Limit == 0 || !b.spend(laps*ir.PollLapCycles) {
+func (b *Backend) await(op *ir.Await) bool {
+	s := &b.state
+	open := s.Stream.Limit != 0
+	readyAt := s.Stream.FlagAt
+	spinCycles := &s.Stream.SpinCycles
+	if op.Shifter {
+		open = s.Shifter.Limit != 0
+		readyAt = s.Shifter.EmptyAt
+		spinCycles = &s.Shifter.SpinCycles
+	}
+	lapCycles := int64(op.LapCycles)
+	waitCycles := max(readyAt-b.time(op.ReadCycles), 0)
+	laps := (waitCycles + lapCycles - 1) / lapCycles
+	if !open || waitCycles >= ir.MaxAwaitCycles || !b.spend(laps*lapCycles) {
 		return false
 	}
 	if laps >= 2 {
-		stream.SpinCycles += (laps-2)*ir.PollLapCycles + ir.PollExitCycles
+		*spinCycles += (laps-1)*lapCycles - 1
 	}
 	return true
 }
