@@ -163,7 +163,7 @@ func TestAnImageOnTheWrongBoardIsToldItsOwn(t *testing.T) {
 		setup := cardSetup(t, own, nil)
 		setup.Board = wrong
 		c := plugIn(t, setup)
-		c.play(3)
+		c.play(5)
 		require.NotEmpty(t, c.warned, own)
 		assert.Regexp(t, "; it seems to be for the board "+own+"$", c.warned[0])
 	}

@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	tapCycles = core.ClockHz / 2 // a button is held for the first third
+	tapCycles = core.ClockHz / 2 // a button is held for the first third, and for at least a frame
 	// The stills are two seconds apart, and the last is the end of play.
 	stillCount  = 4
 	stillCycles = 2 * core.ClockHz
@@ -61,6 +61,7 @@ type examination struct {
 	// The machine just before the first tap, and the number of that frame.
 	untouched  []byte
 	idleFrames int
+	tapsBegun  int
 }
 
 func (s *survey) examine(path string) result {
@@ -136,10 +137,13 @@ func (e *examination) record(path string) error {
 func (e *examination) inputAt(cycles int64) core.Input {
 	spec := e.machine.Spec()
 	in := spec.Idle()
-	if cycles >= 0 && cycles%tapCycles < tapCycles/3 {
-		if button := slices.Index(spec.Buttons, e.taps[cycles/tapCycles]); button >= 0 {
-			in.Buttons = 1 << button
-		}
+	tap := int(cycles / tapCycles)
+	if cycles < 0 || tap < e.tapsBegun && cycles%tapCycles >= tapCycles/3 {
+		return in
+	}
+	e.tapsBegun = tap + 1
+	if button := slices.Index(spec.Buttons, e.taps[tap]); button >= 0 {
+		in.Buttons = 1 << button
 	}
 	return in
 }

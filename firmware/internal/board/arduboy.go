@@ -1,7 +1,6 @@
 package board
 
 import (
-	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/firmware/internal/avr/mcu"
 	"github.com/vblank/vblank/firmware/internal/device"
 )
@@ -37,8 +36,7 @@ func arduboyWith(controller, name, about string) *Board {
 		Buttons: []Button{
 			{"up", mcu.PF7}, {"down", mcu.PF4}, {"left", mcu.PF5}, {"right", mcu.PF6}, {"a", mcu.PE6}, {"b", mcu.PB4},
 		},
-		// Longer than a slow game's update, and short enough to play one that draws only after a press.
-		TimeoutCycles: core.ClockHz / 4,
+		TimeoutCycles: screenTimeoutCycles,
 		WaitFunctions: []string{"Arduboy2Base::nextFrame", "Arduboy::nextFrame", "delay"},
 	}
 }

@@ -11,6 +11,10 @@ import (
 	"github.com/vblank/vblank/firmware/internal/device"
 )
 
+// screenTimeoutCycles is for boards with a display controller. It is longer than
+// a slow game's update, and short enough to play one that draws only after a press.
+const screenTimeoutCycles = core.ClockHz / 4
+
 // A Board is a console's hardware.
 type Board struct {
 	Name, About string

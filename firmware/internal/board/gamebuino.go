@@ -24,7 +24,7 @@ func gamebuino() *Board {
 			{"up", mcu.PB1}, {"down", mcu.PD6}, {"left", mcu.PB0}, {"right", mcu.PD7}, {"a", mcu.PD4}, {"b", mcu.PD2}, {"c", mcu.PC3},
 		},
 		Sensors:       []core.Sensor{{Name: "battery", Channel: 6, Rest: chargedBattery}, sensor("light", 7)},
-		TimeoutCycles: core.ClockHz / 4,
+		TimeoutCycles: screenTimeoutCycles,
 		WaitFunctions: []string{"delay"},
 	}
 }

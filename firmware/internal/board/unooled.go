@@ -1,7 +1,6 @@
 package board
 
 import (
-	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/firmware/internal/avr/mcu"
 	"github.com/vblank/vblank/firmware/internal/device"
 )
@@ -15,8 +14,7 @@ func unoOLED() *Board {
 			&device.I2CDisplay{Screen: device.Screen{Controller: "ssd1306"}, Address: device.DisplayAddress},
 			&device.Speaker{Pins: [2]mcu.Pin{mcu.NoPin, mcu.NoPin}, HearsBeeps: true},
 		},
-		// At 100 kHz a picture takes a tenth of a second to send.
-		TimeoutCycles: core.ClockHz / 2,
+		TimeoutCycles: screenTimeoutCycles,
 		WaitFunctions: []string{"delay"},
 	}
 }

@@ -43,6 +43,7 @@ func (d *I2CDisplay) Set(key, value string) error {
 // Connect implements [Device].
 func (d *I2CDisplay) Connect(host *Host) error {
 	d.connect(host)
+	d.slowBus = true
 	host.attachI2C(d.Address, d)
 	return nil
 }

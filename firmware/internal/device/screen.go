@@ -55,6 +55,7 @@ type Screen struct {
 	Controller string
 
 	host       *Host
+	slowBus    bool // a picture may take much of a frame's time-out to send
 	controller controller
 	framer     framer
 	screenState
@@ -148,8 +149,8 @@ func (s *Screen) beginRun(cycle uint64) {
 		s.keepPrevious()
 		s.endFrame(cycle)
 	case newPicture:
-		// The frame may time out in the middle of a picture that begins so late.
-		if cycle > s.host.FrameCycle()+uint64(s.host.Setup.TimeoutCycles/2) {
+		// The frame may time out in the middle of this picture.
+		if s.slowBus || cycle > s.host.FrameCycle()+uint64(s.host.Setup.TimeoutCycles/2) {
 			s.keepPrevious()
 		}
 	case samePicture:
