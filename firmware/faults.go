@@ -7,6 +7,7 @@ import (
 	"github.com/vblank/vblank/firmware/internal/avr"
 	"github.com/vblank/vblank/firmware/internal/board"
 	"github.com/vblank/vblank/firmware/internal/image"
+	"github.com/vblank/vblank/firmware/internal/sanitizer"
 )
 
 // The faults are invariants that need no set-up. Recordings hold their names.
@@ -57,6 +58,7 @@ func (m *Machine) namesOlderFault(name string) bool {
 type faultWatch struct {
 	allowances allowances
 	darkness   darkness
+	sanitizer  *sanitizer.Sanitizer // or nil
 }
 
 // watchForFaults adds the checks that need more than the chip. It follows assemble.
@@ -68,7 +70,7 @@ func (m *Machine) watchForFaults(img *image.Image) {
 	m.trapAborts(img)
 	m.checks = append(m.checks, newHangCheck(m))
 	if m.sanitizes() {
-		m.checks = append(m.checks, m.attachSanitizer(img))
+		m.attachSanitizer(img)
 	}
 }
 

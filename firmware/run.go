@@ -33,6 +33,9 @@ func (m *Machine) Run(ctx context.Context, cycles uint64, w io.Writer) (result R
 		result.Cycles = m.chip.Cycle()
 		result.Halted = m.chip.Halted()
 		m.reportChipFaults()
+		if s := m.faults.sanitizer; s != nil {
+			s.EndFrame() // or all writes to EEPROM would fall in one frame
+		}
 		result.addViolations(m.frame.Violations)
 		err = ctx.Err()
 		if err == nil && len(m.Serial()) > 0 {

@@ -24,14 +24,15 @@ var sanitizerFaults = []core.Label{
 func (m *Machine) sanitizes() bool { return m.setup.Options["sanitize"] == "1" }
 
 // attachSanitizer warns of the checks that the image cannot support, so that their silence is no pass.
-func (m *Machine) attachSanitizer(img *image.Image) check {
+func (m *Machine) attachSanitizer(img *image.Image) {
 	s := sanitizer.Attach(m.chip, sanitizer.Config{
 		Model: m.board.Chip, Image: img, Symbols: m.symbols, VariablesEnd: m.stackLimit, HeapTop: m.heapTop,
 	})
 	for _, limit := range s.Limits() {
 		m.warn("sanitize: " + limit)
 	}
-	return sanitizerCheck{s}
+	m.faults.sanitizer = s
+	m.checks = append(m.checks, sanitizerCheck{s})
 }
 
 // A sanitizerCheck has little to do, since the sanitizer hears of resets from the

@@ -3,6 +3,7 @@ package firmware
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"maps"
 	"strings"
 	"testing"
@@ -127,4 +128,17 @@ func TestDamagedRelocationsDoNoHarm(t *testing.T) {
 			}
 		}, "byte %d", at)
 	}
+}
+
+func TestOccasionalSavesAreNoWearInABareRun(t *testing.T) {
+	setup := program{Name: "saves.c", Data: []byte(`
+		static void update(void) { eeprom_write_byte(0, frame); _delay_ms(1000); }`)}.build(t, "-Os")
+	result, err := plugIn(t, setup).Run(t.Context(), 12*core.ClockHz, io.Discard)
+	require.NoError(t, err)
+	assert.Empty(t, result.Violations)
+}
+
+func TestMisspeltSwitchIsRefused(t *testing.T) {
+	_, err := New(cardSetup(t, "arduboy", keys{"sanitize": "yes"}))
+	assert.ErrorContains(t, err, `sanitize: "yes"`)
 }

@@ -19,7 +19,7 @@ func TestSoakSlips(t *testing.T) {
 				for _, idiom := range readPrograms(t, "lawful.txtar") {
 					t.Run(idiom.Name, func(t *testing.T) { idiom.assertLawful(t, flags...) })
 				}
-				for _, name := range []string{"slips.txtar"} {
+				for _, name := range []string{"slips.txtar", "later.txtar"} {
 					slips := readPrograms(t, name)
 					missed := slices.DeleteFunc(slices.Clone(slips), func(slip program) bool { return slip.isCaught(t, flags) })
 					t.Logf("%s: %d of %d", name, len(slips)-len(missed), len(slips))

@@ -26,10 +26,10 @@ volatile int16_t sink;  // keeps a result from it
 // Has the optimiser believe that a variable is read and written elsewhere.
 #define KEEP(variable) __asm__ volatile("" : : "i"(&(variable)) : "memory")
 
-// Has timer 0 interrupt every 203 cycles, which is in step with no loop here.
+// Has timer 0 interrupt every 199 cycles. That is prime, and so in step with no loop.
 static inline void start_ticking(void) {
     TCCR0A = _BV(WGM01);
-    OCR0A = 202;
+    OCR0A = 198;
     TCCR0B = _BV(CS00);
     TIMSK0 = _BV(OCIE0A);
     sei();
