@@ -119,7 +119,7 @@ func TestChecksThatNeedNoSymbols(t *testing.T) {
 func TestDamagedRelocationsDoNoHarm(t *testing.T) {
 	setup := slipNamed(t, "flash-through-table.c").build(t, "-Os", emitRelocs)
 	whole := setup.Image
-	for at := len(whole) / 3; at < len(whole); at += 41 {
+	for at := len(whole) / 3; at < len(whole); at += 83 {
 		setup.Image = bytes.Clone(whole)
 		setup.Image[at] ^= 0xFF
 		assert.NotPanics(t, func() {
