@@ -67,7 +67,7 @@ func newGrid(tiles []Tile, columns, scale int) *grid {
 // SheetSize returns the size of a [Sheet] at scale 1.
 func SheetSize(tiles []Tile, columns int) image.Point {
 	cell := cellSize(tiles)
-	rows := (len(tiles)+columns-1)/columns
+	rows := (len(tiles) + columns - 1) / columns
 	return image.Pt(min(columns, len(tiles))*(cell.X+margin)+margin, rows*(cell.Y+captionHeight+margin)+margin)
 }
 

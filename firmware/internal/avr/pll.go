@@ -38,7 +38,7 @@ func (c *Chip) pllTimerRate() (rate uint16, running bool) {
 		return 0, true
 	}
 	const cpuMHz = 16
-	pllMHz := 16+8*uint16(setting&pllFrequency)
-	halves := divider+1 // it divides by 1, 1.5 or 2
+	pllMHz := 16 + 8*uint16(setting&pllFrequency)
+	halves := divider + 1 // it divides by 1, 1.5 or 2
 	return pllMHz * (2 * cpuRate / cpuMHz) / halves, c.data[c.model.USB.PLLControl]&pllEnable != 0
 }

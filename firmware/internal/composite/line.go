@@ -40,8 +40,8 @@ func (l *line) add(bits uint8, count int) {
 	if l.writes > MaxWidth {
 		return
 	}
-	at := l.writes>>3
-	spread := uint16(bits)<<(8-l.writes&7)
+	at := l.writes >> 3
+	spread := uint16(bits) << (8 - l.writes&7)
 	l.bits[at] |= byte(spread >> 8)
 	l.bits[at+1] = byte(spread)
 	l.writes = min(l.writes+count, MaxWidth+1)
