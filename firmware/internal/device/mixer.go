@@ -1,12 +1,13 @@
 package device
 
-import (
-	"github.com/vblank/vblank/core"
-)
+import "github.com/vblank/vblank/core"
 
 const (
 	// carrierCycles is the longest period that is heard as its average and not as a tone.
 	carrierCycles = core.ClockHz / carrierHz
+	// lagCycles is the longest of a timer's carrier. Its pulses may be centred,
+	// and then a narrow one rises late.
+	lagCycles = 2 * carrierCycles
 	// pinAmplitude is the step in the samples as one pin goes high.
 	pinAmplitude = 12_000
 	// restShift makes the speaker return to rest in about 2⁸ samples, which
@@ -15,7 +16,7 @@ const (
 )
 
 // A mixer turns the edges on a speaker's pins into samples. A period is known
-// only once it is over, so the samples lag by carrierCycles.
+// only once it is over, so the samples lag by lagCycles.
 type mixer struct {
 	periods [2]period
 
@@ -29,7 +30,8 @@ type mixer struct {
 type period struct {
 	start, fall uint64
 	high        bool
-	long        bool // its beginning has been played already
+	// If it is no longer than this, it is played as its average.
+	carrierCycles uint64
 }
 
 // start forgets everything, and takes the pins as they are at a cycle.
@@ -42,14 +44,18 @@ func (m *mixer) start(cycle uint64, high [2]bool) {
 
 func sampleAt(cycle uint64) uint64 { return cycle * core.SampleRateHz / core.ClockHz }
 
-func (m *mixer) edge(side int, high bool, cycle uint64) {
+// edge takes a change of level. A rise comes with the period that a timer is set to give, or zero.
+func (m *mixer) edge(side int, high bool, cycle, timedCycles uint64) {
 	p := &m.periods[side]
 	cycle = max(cycle, p.start)
 	switch {
 	case high == p.high:
 	case high:
 		m.play(side, cycle)
-		*p = period{start: cycle, high: true}
+		*p = period{start: cycle, high: true, carrierCycles: carrierCycles}
+		if timedCycles != 0 && timedCycles <= carrierCycles {
+			p.carrierCycles = lagCycles
+		}
 	default:
 		p.high = false
 		p.fall = cycle
@@ -63,7 +69,7 @@ func (m *mixer) play(side int, end uint64) {
 		p.fall = end
 	}
 	level := [...]int{pinAmplitude, -pinAmplitude}[side]
-	if length := end - p.start; length > 0 && length <= carrierCycles && !p.long {
+	if length := end - p.start; length > 0 && length <= p.carrierCycles {
 		m.add(p.start, end, level*int(p.fall-p.start)/int(length))
 	} else {
 		m.add(p.start, p.fall, level)
@@ -72,7 +78,7 @@ func (m *mixer) play(side int, end uint64) {
 
 // add gives each sample its share of a level that lasts from one cycle to another.
 func (m *mixer) add(start, end uint64, level int) {
-	from, to := (start+carrierCycles)*core.SampleRateHz, (end+carrierCycles)*core.SampleRateHz
+	from, to := (start+lagCycles)*core.SampleRateHz, (end+lagCycles)*core.SampleRateHz
 	for sample := max(from/core.ClockHz, m.first); sample*core.ClockHz < to; sample++ {
 		share := min(to, (sample+1)*core.ClockHz) - max(from, sample*core.ClockHz)
 		m.reach(sample + 1)
@@ -90,9 +96,9 @@ func (m *mixer) reach(sample uint64) {
 func (m *mixer) finish(cycle uint64) {
 	for side := range m.periods {
 		p := &m.periods[side]
-		if end := max(cycle, p.fall); end > p.start+carrierCycles {
+		if end := max(cycle, p.fall); end > p.start+lagCycles {
 			m.play(side, end)
-			*p = period{start: end, fall: end, high: p.high, long: true}
+			*p = period{start: end, fall: end, high: p.high}
 		}
 	}
 	end := max(sampleAt(cycle), m.first)

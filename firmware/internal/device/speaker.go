@@ -39,14 +39,16 @@ func (s *Speaker) Connect(host *Host) error {
 }
 
 func (s *Speaker) edge(side int, high bool, cycle uint64) {
+	var timedCycles uint64
 	if high {
-		s.tones[side].rise(cycle, s.host.Chip.TonePeriod(s.Pins[side]))
+		timedCycles = s.host.Chip.TonePeriod(s.Pins[side])
+		s.tones[side].rise(cycle, timedCycles)
 	} else {
 		s.tones[side].fall(cycle)
 	}
 	s.drivenHigh[side] = high && s.host.Chip.IsOutput(s.Pins[side])
 	if s.listening {
-		s.mixer.edge(side, s.drivenHigh[side], cycle)
+		s.mixer.edge(side, s.drivenHigh[side], cycle, timedCycles)
 	}
 }
 
