@@ -2,7 +2,6 @@ package cli
 
 import (
 	"runtime/debug"
-	"strings"
 
 	"github.com/vblank/vblank/firmware"
 )
@@ -27,14 +26,4 @@ func buildVersion() string {
 		}
 	}
 	return text
-}
-
-// installableVersion returns what "go install" needs to get this very vblank,
-// or "latest" for a build that has no published version.
-func installableVersion() string {
-	info, ok := debug.ReadBuildInfo()
-	if !ok || info.Main.Path != modulePath || !strings.HasPrefix(info.Main.Version, "v") || strings.HasSuffix(info.Main.Version, "+dirty") {
-		return "latest"
-	}
-	return info.Main.Version
 }

@@ -26,6 +26,8 @@ var CheckNative = sync.OnceValue(func() error {
 type translationPolicy struct {
 	portable bool
 	eager    bool // code is translated on its first visit
+
+	watchedStart, watchedBytes uint16 // as in ir.Layout
 }
 
 func (p translationPolicy) newBackend(layout *ir.Layout) ir.Backend {

@@ -66,6 +66,8 @@ func (t *translation) start(c *Chip, traced bool) {
 	t.options.Layout = &ir.Layout{
 		RAMStart:     c.ramStart,
 		RAMEnd:       c.ramEnd,
+		WatchedStart: c.policy.watchedStart,
+		WatchedBytes: c.policy.watchedBytes,
 		ProgramWords: len(c.program.instructions),
 		Flash:        c.program.flash,
 		SPMControl:   uint16(c.model.SPMControl),

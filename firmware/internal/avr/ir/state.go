@@ -23,6 +23,9 @@ type Layout struct {
 	ProgramWords     int
 	Flash            []byte
 
+	// Stores through a pointer are refused in the WatchedBytes from WatchedStart, so that a debugger sees them.
+	WatchedStart, WatchedBytes uint16
+
 	// SPMControl is the address of the register whose lowest bit turns LPM away from flash.
 	SPMControl uint16
 	// SPIStatus and SPIData are the addresses of SPSR and SPDR.

@@ -33,6 +33,10 @@ func (c *compiler) loadIndirect(op *ir.Load) {
 
 func (c *compiler) storeIndirect(op *ir.Store) {
 	pointer := c.read(ir.Pair(op.Pointer))
+	if c.layout.WatchedBytes > 0 {
+		c.Compute(asm.Add, temp0, pointer, asm.Operand(op.Offset-int(c.layout.WatchedStart)))
+		c.Branch(asm.Below, temp0, asm.Operand(c.layout.WatchedBytes), c.refusal())
+	}
 	value := c.fetchLow(temp1, op.From)
 	c.store(c.checkInSRAM(pointer, op.Offset), value)
 	c.stepPointer(op.Access, pointer, false)

@@ -34,7 +34,7 @@ func (b *Backend) load(op *ir.Load) bool {
 
 func (b *Backend) store(op *ir.Store) bool {
 	address := b.address(op.Access)
-	if !b.inSRAM(address) {
+	if !b.inSRAM(address) || address-b.layout.WatchedStart < b.layout.WatchedBytes {
 		return false
 	}
 	b.state.Data[address] = b.get(op.From)
