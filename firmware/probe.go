@@ -15,10 +15,11 @@ import (
 
 // A debugProbe is a check that judges nothing. It follows calls, and notes where violations arise.
 type debugProbe struct {
-	machine     *Machine
-	calls       *avr.CallStack
-	watchpoints []probe.Access
-	failing     []bool // for each of the user's invariants, when it was last checked
+	machine      *Machine
+	calls        *avr.CallStack
+	followsCalls bool
+	watchpoints  []probe.Access
+	failing      []bool // for each of the user's invariants, when it was last checked
 
 	// These last for one step.
 	history        *avr.History // nil unless the frame is traced
@@ -29,7 +30,7 @@ type debugProbe struct {
 
 // Attach is for vblank's own debugger. Other programs have no use for it.
 func (m *Machine) Attach(stops probe.Stops) probe.Probe {
-	p := &debugProbe{machine: m, calls: m.chip.TrackCalls(), watchpoints: stops.Watchpoints, failing: make([]bool, len(m.invariants.list))}
+	p := &debugProbe{machine: m, calls: avr.NewCallStack(m.chip), watchpoints: stops.Watchpoints, failing: make([]bool, len(m.invariants.list))}
 	stop := func() { p.hasStopped = true }
 	for _, address := range stops.Breakpoints {
 		m.chip.Trap(address, stop)
@@ -128,15 +129,37 @@ func (p *debugProbe) play(in core.Input, firstState, endState int) *avr.History 
 	return history
 }
 
-func (p *debugProbe) Cover() func() []probe.Instruction {
-	coverage := p.machine.chip.Cover()
-	return func() []probe.Instruction {
-		instructions := coverage.Instructions()
-		for i := range instructions {
-			instructions[i].Source = p.machine.callsAt(instructions[i].Address)
-		}
-		return instructions
+func (p *debugProbe) FollowCalls() {
+	p.calls.Follow()
+	p.followsCalls = true
+}
+
+func (p *debugProbe) Cover(earlier probe.Coverage) probe.Coverage {
+	c, ok := earlier.(*coverage)
+	if !ok {
+		c = new(coverage)
 	}
+	c.machine = p.machine
+	c.counts.MoveTo(p.machine.chip)
+	return c
+}
+
+type coverage struct {
+	machine *Machine
+	counts  avr.Coverage
+}
+
+func (c *coverage) IsSlow() bool {
+	const trapsPerNewMachine = 300_000 // which take about as long
+	return c.counts.NeedlessTraps > trapsPerNewMachine
+}
+
+func (c *coverage) Instructions() []probe.Instruction {
+	instructions := c.counts.Instructions()
+	for i := range instructions {
+		instructions[i].Source = c.machine.callsAt(instructions[i].Address)
+	}
+	return instructions
 }
 
 func (p *debugProbe) Flash() []byte { return p.machine.chip.Flash() }

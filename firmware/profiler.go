@@ -56,7 +56,7 @@ type Line struct {
 // from the stacks.
 func (m *Machine) Profile() *Profiler {
 	p := &Profiler{machine: m, counts: avr.NewProfiler(), places: map[uint32]*Place{}}
-	if attached := m.attachedProbe(); attached != nil {
+	if attached := m.attachedProbe(); attached != nil && attached.followsCalls {
 		p.counts.Stack = attached.calls
 	}
 	m.chip.SetProfiler(p.counts)

@@ -18,8 +18,9 @@ func TestProfilingChangesNoFrameAndAccountsForAllWork(t *testing.T) {
 		profiler := profiled.Profile()
 		for n := range 8 {
 			in := plain.Spec().Idle()
-			in.Buttons, in.PowerCycle = core.Buttons(n%2), n == 4
-			want, got := plain.Step(in), profiled.Step(in)
+			in.Buttons = core.Buttons(n % 2)
+			in.PowerCycle = n == 4
+			want, got := outwardly(plain.Step(in)), outwardly(profiled.Step(in))
 			require.Equal(t, want, got, "frame %d on %s", n, board)
 
 			var work int64

@@ -88,6 +88,7 @@ func (s *Session) isAtEnd(direction Direction) bool {
 // move returns the step that it executed or undid.
 func (s *Session) move(direction Direction) probe.Step {
 	s.step += int(direction)
+	s.direction = direction
 	if direction == Forward {
 		return s.trace.Steps[s.step-1]
 	}
@@ -137,42 +138,47 @@ func (s *Session) passWholeValue(stop Stop, direction Direction, stops probe.Sto
 // skipFrames enters the nearest frame that may have a stop. Failing that, it
 // enters the last frame in that direction, or the one at which it was cancelled.
 func (s *Session) skipFrames(ctx context.Context, direction Direction, stops probe.Stops) error {
-	if err := s.trap(stops); err != nil {
-		return err
-	}
 	search := s.searchForward
 	if direction == Reverse {
 		search = s.searchBack
 	}
-	frame, err := search(ctx, s.frame+int(direction))
+	frame, err := search(ctx, s.frame+int(direction), stops)
 	if err != nil {
 		return err
 	}
 	return s.enter(frame, direction)
 }
 
-func (s *Session) searchForward(ctx context.Context, frame int) (int, error) {
+func (s *Session) searchForward(ctx context.Context, frame int, stops probe.Stops) (int, error) {
+	if err := s.setMain(stops); err != nil {
+		return 0, err
+	}
 	if err := s.approach(frame); err != nil {
 		return 0, err
 	}
-	for s.play(); !s.probe.MayHaveStopped() && s.nextFrame < s.frames && ctx.Err() == nil; {
+	for {
 		s.play()
+		if s.probe.MayHaveStopped() || s.nextFrame == s.frames || ctx.Err() != nil {
+			return s.nextFrame - 1, nil
+		}
 	}
-	return s.nextFrame - 1, nil
 }
 
 // searchBack plays the stretches between checkpoints, the latest first.
-func (s *Session) searchBack(ctx context.Context, frame int) (int, error) {
+func (s *Session) searchBack(ctx context.Context, frame int, stops probe.Stops) (int, error) {
+	if err := s.setScout(stops); err != nil {
+		return 0, err
+	}
 	for {
-		first, err := s.trail.Restore(s.machine, frame)
+		first, err := s.trail.Restore(s.scout.machine, frame)
 		if err != nil {
 			return 0, err
 		}
 		found := -1
-		for s.nextFrame = first; s.nextFrame <= frame; {
-			s.play()
-			if s.probe.MayHaveStopped() {
-				found = s.nextFrame - 1
+		for n := first; n <= frame; n++ {
+			s.scout.machine.Step(s.inputAt(n))
+			if s.scout.probe.MayHaveStopped() {
+				found = n
 			}
 		}
 		if found >= 0 {

@@ -7,7 +7,6 @@
 package debugger
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -18,14 +17,11 @@ import (
 	"github.com/vblank/vblank/replay"
 )
 
-// ErrUnsupported is the error for a machine that runs no machine code.
-var ErrUnsupported = errors.New("this needs firmware; for a Go game, use Go's own tools")
-
 // Effort bounds what it costs to step back into the frame before.
 var spacing = checkpoint.Spacing{Frames: 64, Effort: 10 * time.Millisecond, LimitBytes: 128 << 20}
 
 // statesKept is how many states around a step are copied at once, since each copying replays the frame.
-const statesKept = 256
+const statesKept = 1024
 
 // A Session is a position in a play. It is not safe for concurrent use.
 type Session struct {
@@ -34,15 +30,16 @@ type Session struct {
 	frames  int
 	inputAt func(frame int) core.Input
 
-	machine   probe.Machine
-	probe     probe.Probe
-	trapped   probe.Stops // what the machine was opened to stop at
-	nextFrame int         // that the machine will play
-	trail     *checkpoint.Trail
+	// The main runner follows calls, and leaves the checkpoints. The scout only
+	// searches frames that have been played before, and is faster for not doing so.
+	*runner
+	scout *runner
+	trail *checkpoint.Trail
 
 	// The position is just before a step of the traced frame.
 	frame, step int
 	trace       *probe.Trace
+	direction   Direction // of the last move
 
 	states     []probe.State // of some steps of that frame
 	firstState int
@@ -51,7 +48,7 @@ type Session struct {
 // New returns a session on a play of so many frames. It has no position until [Session.Seek].
 func New(setup core.Setup, open core.Opener, frames int, inputAt func(frame int) core.Input) (*Session, error) {
 	s := &Session{open: open, setup: setup, frames: frames, inputAt: inputAt}
-	if err := s.openMachine(probe.Stops{}); err != nil {
+	if err := s.setMain(probe.Stops{}); err != nil {
 		return nil, err
 	}
 	s.trail = checkpoint.NewTrail(s.machine, spacing)
@@ -80,30 +77,6 @@ func indexOf(runs replay.Runs) func(frame int) core.Input {
 		i, _ := slices.BinarySearch(ends, frame+1)
 		return runs[i].Input
 	}
-}
-
-func (s *Session) openMachine(stops probe.Stops) error {
-	opened, err := s.open(s.setup)
-	if err != nil {
-		return err
-	}
-	m, ok := opened.(probe.Machine)
-	if !ok {
-		return ErrUnsupported
-	}
-	s.machine = m
-	s.trapped = probe.Stops{Breakpoints: slices.Clone(stops.Breakpoints), Watchpoints: slices.Clone(stops.Watchpoints)}
-	s.probe = m.Attach(s.trapped)
-	s.nextFrame = 0
-	return nil
-}
-
-// trap takes a new machine for other stops, because traps are compiled into its code.
-func (s *Session) trap(stops probe.Stops) error {
-	if slices.Equal(stops.Breakpoints, s.trapped.Breakpoints) && slices.Equal(stops.Watchpoints, s.trapped.Watchpoints) {
-		return nil
-	}
-	return s.openMachine(stops)
 }
 
 // approach brings the machine to just before a frame.
@@ -167,7 +140,11 @@ func (s *Session) stateAt(step int) (*probe.State, error) {
 		if err := s.approach(s.frame); err != nil {
 			return nil, err
 		}
-		s.firstState = max(step-statesKept/2, 0)
+		statesBefore := statesKept / 8
+		if s.direction == Reverse {
+			statesBefore = statesKept - statesBefore
+		}
+		s.firstState = max(step-statesBefore, 0)
 		s.states = s.probe.States(s.inputAt(s.frame), s.firstState, s.firstState+statesKept)
 		s.nextFrame++
 	}

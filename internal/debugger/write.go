@@ -97,18 +97,8 @@ func (s *Session) lastWriteTo(places []probe.Place) (*Write, error) {
 
 // describeWrite is for the step at the position.
 func (s *Session) describeWrite(part probe.Place) (*Write, error) {
-	// The CPU stores a byte at a time, and the old value is the one from before them all.
-	first := s.step
-	written := []uint16{s.here().DataAddress}
-	for ; first > 0; first-- {
-		earlier := s.trace.Steps[first-1]
-		if !part.IsWrittenBy(earlier) || slices.Contains(written, earlier.DataAddress) {
-			break
-		}
-		written = append(written, earlier.DataAddress)
-	}
 	var states [3]*probe.State
-	for i, step := range []int{first, s.step, s.step + 1} {
+	for i, step := range []int{s.firstByteOf(part), s.step, s.step + 1} {
 		var err error
 		if states[i], err = s.stateAt(step); err != nil {
 			return nil, err
@@ -116,4 +106,24 @@ func (s *Session) describeWrite(part probe.Place) (*Write, error) {
 	}
 	before, at, after := states[0], states[1], states[2]
 	return &Write{Frame: s.frame, Part: part.Name(), Before: part.Format(before.Data), After: part.Format(after.Data), Stack: at.Stack()}, nil
+}
+
+// firstByteOf returns the step at which the write at the position began. The
+// CPU stores a byte at a time, and the old value is the one from before them all.
+func (s *Session) firstByteOf(part probe.Place) int {
+	const maxStepsApart = 8
+	first := s.step
+	written := []uint16{s.here().DataAddress}
+	for i := first - 1; i >= max(first-maxStepsApart, 0); i-- {
+		earlier := s.trace.Steps[i]
+		if !part.IsWrittenBy(earlier) {
+			continue
+		}
+		if slices.Contains(written, earlier.DataAddress) {
+			break
+		}
+		written = append(written, earlier.DataAddress)
+		first = i
+	}
+	return first
 }

@@ -9,13 +9,15 @@ type Machine interface {
 	core.Machine
 	// Evaluate returns the present value of an expression.
 	Evaluate(expression string) (any, error)
-	// Attach must come before the first Step. It slows the machine and changes no
-	// frame. From then on, the machine exchanges snapshots only with others that have a probe.
+	// Attach must come before the first Step. It changes no frame. From then on,
+	// the machine exchanges snapshots only with others that have a probe.
 	Attach(Stops) Probe
 }
 
 // A Probe looks inside one machine.
 type Probe interface {
+	// FollowCalls must come before the first Step, for stacks to be known. It slows the machine.
+	FollowCalls()
 	// MayHaveStopped reports whether the last frame had a new fault, or may have reached one of the stops.
 	MayHaveStopped() bool
 	// Trace plays a frame, and lists what the CPU did.
@@ -24,8 +26,9 @@ type Probe interface {
 	States(in core.Input, first, end int) []State
 	// Locate returns the variable, or the part of one, that an expression names now.
 	Locate(expression string) (Place, error)
-	// Cover starts counting how often each instruction runs. The function lists them all, with the counts so far.
-	Cover() func() []Instruction
+	// Cover must come before the first Step. It counts how often each instruction
+	// runs, going on from the counts of an earlier machine unless that is nil.
+	Cover(earlier Coverage) Coverage
 	// Flash returns the program's memory.
 	Flash() []byte
 }
@@ -107,6 +110,17 @@ type State struct {
 	Stack        func() Stack
 }
 
+// Coverage is the counting of a program's instructions.
+type Coverage interface {
+	// IsSlow reports whether it would pay to go on with a new machine, which
+	// does not stop at what has been counted in full.
+	IsSlow() bool
+	Instructions() []Instruction
+}
+
+// MaxHits is where counting stops. Counting every run would make a replay twenty times slower.
+const MaxHits = 1000
+
 // An Instruction is one of the program's, with how often it ran.
 type Instruction struct {
 	Address   uint32
@@ -114,8 +128,13 @@ type Instruction struct {
 	// Source is its line, then those of the inlined calls that it is inside.
 	Source   Stack
 	IsBranch bool
-	// Taken is how many of the runs branched or skipped.
-	Runs, Taken int64
+	// Taken counts the runs that branched or skipped.
+	Runs, Taken, NotTaken int
+}
+
+// IsCountedInFull reports whether no count can grow.
+func (in *Instruction) IsCountedInFull() bool {
+	return in.Runs == MaxHits && (!in.IsBranch || in.Taken == MaxHits && in.NotTaken == MaxHits)
 }
 
 // A Place is a variable or a part of one.

@@ -4,7 +4,6 @@ package coverage
 import (
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -15,11 +14,11 @@ import (
 	"github.com/vblank/vblank/replay"
 )
 
-// Counts say how often each instruction of one image ran. They are what a shard hands on.
+// Counts say how often each instruction of one image ran, up to [probe.MaxHits]. They are what a shard hands on.
 type Counts struct {
-	ImageSHA256 string  `json:"image_sha256"`
-	Recordings  int     `json:"recordings"`
-	Instructions      []Instruction `json:"instructions"`
+	ImageSHA256  string        `json:"image_sha256"`
+	Recordings   int           `json:"recordings"`
+	Instructions []Instruction `json:"instructions"`
 	// Lines are those that the instructions refer to.
 	Lines []SourceLine `json:"lines"`
 }
@@ -31,8 +30,9 @@ type Instruction struct {
 	// Lines are indexes: of its own line, then those of the inlined calls that it is inside.
 	Lines    []int `json:"lines,omitempty"`
 	IsBranch bool  `json:"branch,omitempty"`
-	Runs     int64 `json:"runs,omitempty"`
-	Taken    int64 `json:"taken,omitempty"`
+	Runs     int   `json:"runs,omitempty"`
+	Taken    int   `json:"taken,omitempty"`
+	NotTaken int   `json:"not_taken,omitempty"`
 }
 
 // A SourceLine has no file if the image has no debugging information for it.
@@ -70,29 +70,43 @@ func measureOne(path string, open core.Opener) (*Counts, error) {
 		return nil, err
 	}
 	defer func() { _ = r.Close() }() // it was only read
-	opened, err := open(r.Setup)
+	m, coverage, err := openCovered(r, open, nil)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	m, ok := opened.(probe.Machine)
-	if !ok {
-		return nil, fmt.Errorf("%s: %w", path, debugger.ErrUnsupported)
-	}
-	instructions := m.Attach(probe.Stops{}).Cover()
-	for player := replay.NewPlayer(r, m); err == nil; {
-		_, err = player.Next()
-	}
-	if !errors.Is(err, io.EOF) {
 		return nil, err
 	}
-	return countsOf(m.Setup().ImageSHA256, instructions()), nil
+	runs, err := r.Runs(m.Spec())
+	if err != nil {
+		return nil, err
+	}
+	for in := range runs.Inputs() {
+		m.Step(in)
+		if !coverage.IsSlow() {
+			continue
+		}
+		snapshot := m.Snapshot(nil)
+		if m, coverage, err = openCovered(r, open, coverage); err != nil {
+			return nil, err
+		}
+		if err := m.Restore(snapshot); err != nil {
+			return nil, err
+		}
+	}
+	return countsOf(m.Setup().ImageSHA256, coverage.Instructions()), nil
+}
+
+func openCovered(r *replay.Recording, open core.Opener, earlier probe.Coverage) (core.Machine, probe.Coverage, error) {
+	m, err := debugger.OpenMachine(r.Setup, open)
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", r.Name(), err)
+	}
+	return m, m.Attach(probe.Stops{}).Cover(earlier), nil
 }
 
 func countsOf(imageSHA256 string, instructions []probe.Instruction) *Counts {
 	c := &Counts{ImageSHA256: imageSHA256, Recordings: 1}
 	indexes := map[SourceLine]int{}
 	for _, in := range instructions {
-		counted := Instruction{Address: in.Address, SizeBytes: in.SizeBytes, IsBranch: in.IsBranch, Runs: in.Runs, Taken: in.Taken}
+		counted := Instruction{Address: in.Address, SizeBytes: in.SizeBytes, IsBranch: in.IsBranch, Runs: in.Runs, Taken: in.Taken, NotTaken: in.NotTaken}
 		for _, call := range in.Source {
 			if call.IsNameless() {
 				continue
@@ -127,8 +141,10 @@ func (c *Counts) add(other *Counts) error {
 	}
 	c.Recordings += other.Recordings
 	for i, counted := range other.Instructions {
-		c.Instructions[i].Runs += counted.Runs
-		c.Instructions[i].Taken += counted.Taken
+		sum := &c.Instructions[i]
+		sum.Runs = min(sum.Runs+counted.Runs, probe.MaxHits)
+		sum.Taken = min(sum.Taken+counted.Taken, probe.MaxHits)
+		sum.NotTaken = min(sum.NotTaken+counted.NotTaken, probe.MaxHits)
 	}
 	return nil
 }

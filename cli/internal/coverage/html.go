@@ -4,6 +4,7 @@ import (
 	"bytes"
 	_ "embed" // for the template and its style
 	"errors"
+	"fmt"
 	"html/template"
 	"path/filepath"
 	"slices"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/vblank/vblank/cli/internal/theme"
 	"github.com/vblank/vblank/internal/atomicfile"
+	"github.com/vblank/vblank/internal/probe"
 	"github.com/vblank/vblank/internal/smallfile"
 )
 
@@ -51,7 +53,7 @@ type row struct {
 	Number   int
 	Text     string
 	HasCode  bool
-	Runs     int64
+	Runs     int
 	Branches Total
 }
 
@@ -93,6 +95,14 @@ func (f *file) listing() listing {
 		l.Rows = append(l.Rows, r)
 	}
 	return l
+}
+
+// Hits shows that counting stopped.
+func (r row) Hits() string {
+	if r.Runs == probe.MaxHits {
+		return fmt.Sprint(r.Runs, "+")
+	}
+	return fmt.Sprint(r.Runs)
 }
 
 // Class names the colour of a row.

@@ -31,7 +31,7 @@ func (f *file) writeFunctions(out *bytes.Buffer) {
 		function := f.functions[name]
 		name = strings.ReplaceAll(plaintext.Line(name), ",", ";") // a template's comma would end the field
 		fmt.Fprintf(out, "FN:%d,%s\nFNDA:%d,%[2]s\n", function.firstLine, name, function.calls)
-		hit += int(min(function.calls, 1))
+		hit += min(function.calls, 1)
 	}
 	fmt.Fprintf(out, "FNF:%d\nFNH:%d\n", len(f.functions), hit)
 }
@@ -40,7 +40,7 @@ func (f *file) writeBranches(out *bytes.Buffer) {
 	hit, total := 0, 0
 	for _, line := range slices.Sorted(maps.Keys(f.branches)) {
 		for block, branch := range f.branches[line] {
-			for way, runs := range []int64{branch.NotTaken, branch.Taken} {
+			for way, runs := range []int{branch.NotTaken, branch.Taken} {
 				taken := fmt.Sprint(runs)
 				if branch.hits() == 0 {
 					taken = "-" // never reached

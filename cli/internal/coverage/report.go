@@ -32,22 +32,22 @@ type Branch struct {
 	Address  uint32 `json:"address"`
 	File     string `json:"file,omitempty"`
 	Line     int    `json:"line,omitempty"`
-	Taken    int64  `json:"taken"`
-	NotTaken int64  `json:"not_taken"`
+	Taken    int    `json:"taken"`
+	NotTaken int    `json:"not_taken"`
 }
 
-func (b Branch) hits() int { return int(min(b.Taken, 1) + min(b.NotTaken, 1)) }
+func (b Branch) hits() int { return min(b.Taken, 1) + min(b.NotTaken, 1) }
 
 type file struct {
 	path      string
-	runs      map[int]int64 // by line; those of its busiest instruction
+	runs      map[int]int // by line; those of its busiest instruction
 	branches  map[int][]Branch
 	functions map[string]*function
 }
 
 type function struct {
 	firstLine int
-	calls     int64 // the runs of its first instruction that ran at all
+	calls     int // the runs of its first instruction that ran at all
 }
 
 // A Scope says which source files count, and where they are.
@@ -148,7 +148,7 @@ func (r *reporter) add(in Instruction, lines []SourceLine, isOwn bool) {
 	if !in.IsBranch || !isOwn {
 		return
 	}
-	branch := Branch{Address: in.Address, Taken: in.Taken, NotTaken: in.Runs - in.Taken}
+	branch := Branch{Address: in.Address, Taken: in.Taken, NotTaken: in.NotTaken}
 	if innermost.File != "" {
 		branch.File = innermost.File
 		branch.Line = innermost.Number
@@ -160,12 +160,12 @@ func (r *reporter) add(in Instruction, lines []SourceLine, isOwn bool) {
 
 func (r *reporter) file(path string) *file {
 	if r.files[path] == nil {
-		r.files[path] = &file{path: path, runs: map[int]int64{}, branches: map[int][]Branch{}, functions: map[string]*function{}}
+		r.files[path] = &file{path: path, runs: map[int]int{}, branches: map[int][]Branch{}, functions: map[string]*function{}}
 	}
 	return r.files[path]
 }
 
-func (f *file) add(line SourceLine, runs int64) {
+func (f *file) add(line SourceLine, runs int) {
 	f.runs[line.Number] = max(f.runs[line.Number], runs)
 	known := f.functions[line.Function]
 	if known == nil {
@@ -178,7 +178,7 @@ func (f *file) add(line SourceLine, runs int64) {
 
 func (f *file) linesHit() (hit int) {
 	for _, runs := range f.runs {
-		hit += int(min(runs, 1))
+		hit += min(runs, 1)
 	}
 	return hit
 }

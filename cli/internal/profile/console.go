@@ -101,7 +101,7 @@ func (r Report) Say(out *console.Console, top int) {
 }
 
 func (r Report) framesInWords() string {
-	if r.Range.Frames() == r.recording.Frames() {
+	if r.Range.From == 0 {
 		return console.Count(r.Range.Frames(), "frame")
 	}
 	return fmt.Sprintf("frames %d to %d", r.Range.From, r.Range.To)

@@ -23,7 +23,7 @@ func noProgress(int) {}
 // summaryOf sums up frames with a budget of 100. A frame of 0 cycles has no
 // picture, and the work of a negative one is unknown.
 func summaryOf(cycles ...int) *Profile {
-	p := new(Profile)
+	p := &Profile{Range: Range{0, len(cycles) - 1}}
 	for _, n := range cycles {
 		frame := Frame{Work: core.Work{Cycles: max(n, -n), BudgetCycles: 100, Basis: core.Counted}, shown: n != 0, Overran: n > 100}
 		if n < 0 {

@@ -35,10 +35,13 @@ type transferOfControl struct {
 	pending bool
 }
 
-// TrackCalls returns a call stack that traps keep up to date, so that the chip
-// stays on its fast path. It must be called before the first Run.
-func (c *Chip) TrackCalls() *CallStack {
-	s := &CallStack{chip: c}
+// NewCallStack returns one that follows nothing yet.
+func NewCallStack(c *Chip) *CallStack { return &CallStack{chip: c} }
+
+// Follow has traps keep the stack up to date, so that the chip stays on its
+// fast path. It must be called before the first Run.
+func (s *CallStack) Follow() {
+	c := s.chip
 	for pc := range uint16(len(c.program.instructions)) {
 		if c.program.callsAt(pc) || returns(c.program.at(pc).Op) {
 			c.Trap(byteAddress(pc), s.callOrReturn)
@@ -47,7 +50,6 @@ func (c *Chip) TrackCalls() *CallStack {
 	for vector := range uint8(len(c.model.Vectors)) {
 		c.Trap(byteAddress(vectorAddress(vector)), func() { s.atVector(vector) })
 	}
-	return s
 }
 
 func returns(op isa.Op) bool { return op == isa.RET || op == isa.RETI }

@@ -1,67 +1,90 @@
 package avr
 
 import (
+	"slices"
+
 	"github.com/vblank/vblank/firmware/internal/avr/isa"
 	"github.com/vblank/vblank/internal/probe"
 )
 
-// Coverage is an [Observer] that counts the runs of each instruction, and which way each branch went.
+// Coverage counts the runs of each instruction, and which way each branch went,
+// up to [probe.MaxHits]. It traps only what is still to be counted, so on a new
+// chip the busy parts of the program run at full speed again.
 type Coverage struct {
-	chip *Chip
-	// By word address, for the whole of flash, since a lost program leaves its image.
-	runs, taken []int64
-	// branch is the last instruction if that was a branch or a skip, whose outcome the next address shows.
-	branch    uint16
-	hasBranch bool
+	chip         *Chip
+	instructions []probe.Instruction
+	// ioSkips has, for each depth of handlers, the skip on an I/O bit that has just
+	// executed. Reading the bit here could change the chip, so the next address must tell.
+	ioSkips [maxNesting + 1]*probe.Instruction
+	// NeedlessTraps counts those on this chip whose instruction had been counted in full.
+	NeedlessTraps int
 }
 
-// Cover starts counting. That slows the chip to the reference path.
-func (c *Chip) Cover() *Coverage {
-	words := int(c.program.pcMask) + 1
-	coverage := &Coverage{chip: c, runs: make([]int64, words), taken: make([]int64, words)}
-	c.Observe(coverage)
-	return coverage
-}
-
-func decides(op isa.Op) bool { return op.Branches() || op.Skips() }
-
-// Instruction implements [Observer].
-func (v *Coverage) Instruction(address uint32, in *isa.Instruction) {
-	pc := uint16(address / 2)
-	v.arrive(pc)
-	v.runs[pc]++
-	v.branch = pc
-	v.hasBranch = decides(in.Op)
-}
-
-// Interrupt implements [Observer].
-func (v *Coverage) Interrupt(int) { v.arrive(v.chip.handlers[v.chip.depth-1].pc) }
-
-// Reset implements [Observer]. A branch whose outcome is lost counts as not run.
-func (v *Coverage) Reset() {
-	if v.hasBranch {
-		v.runs[v.branch]--
+// MoveTo goes on counting on another chip with the same program, before its first Run.
+func (v *Coverage) MoveTo(c *Chip) {
+	v.chip = c
+	v.NeedlessTraps = 0
+	if v.instructions == nil {
+		v.instructions = c.program.list()
 	}
-	v.hasBranch = false
+	for i := range v.instructions {
+		counted := &v.instructions[i]
+		if counted.IsCountedInFull() {
+			continue
+		}
+		pc := uint16(counted.Address / 2)
+		in := &c.program.at(pc).Instruction
+		c.Trap(counted.Address, func() { v.count(counted, in) })
+		if skipsOnIO(in.Op) {
+			next := c.program.after(pc)
+			c.Trap(byteAddress(next), func() { v.endIOSkip(counted, false) })
+			c.Trap(byteAddress(c.program.after(next)), func() { v.endIOSkip(counted, true) })
+		}
+	}
 }
 
-func (v *Coverage) arrive(pc uint16) {
-	if v.hasBranch && pc != v.chip.program.after(v.branch) {
-		v.taken[v.branch]++
+func skipsOnIO(op isa.Op) bool { return op == isa.SBIC || op == isa.SBIS }
+
+func (v *Coverage) count(counted *probe.Instruction, in *isa.Instruction) {
+	c := v.chip
+	if counted.IsCountedInFull() {
+		v.NeedlessTraps++
+		return
 	}
-	v.hasBranch = false
+	counted.Runs = min(counted.Runs+1, probe.MaxHits)
+	switch {
+	case in.Op.Branches():
+		countOutcome(counted, (c.sreg&in.R != 0) == (in.Op == isa.BRBS))
+	case skipsOnIO(in.Op):
+		v.ioSkips[c.depth] = counted
+	case in.Op.Skips():
+		countOutcome(counted, c.skips(*in))
+	}
+}
+
+func (v *Coverage) endIOSkip(skip *probe.Instruction, isTaken bool) {
+	if pending := &v.ioSkips[v.chip.depth]; *pending == skip {
+		*pending = nil
+		countOutcome(skip, isTaken)
+	}
+}
+
+func countOutcome(branch *probe.Instruction, isTaken bool) {
+	if isTaken {
+		branch.Taken = min(branch.Taken+1, probe.MaxHits)
+	} else {
+		branch.NotTaken = min(branch.NotTaken+1, probe.MaxHits)
+	}
 }
 
 // Instructions lists the program's code with the counts so far.
-func (v *Coverage) Instructions() (all []probe.Instruction) {
-	v.arrive(v.chip.pc)
-	p := v.chip.program
+func (v *Coverage) Instructions() []probe.Instruction { return slices.Clone(v.instructions) }
+
+func (p *program) list() (all []probe.Instruction) {
 	start, end := p.code()
 	for pc := start; pc < end; pc += int(p.instructions[pc].Words) {
 		in := &p.instructions[pc]
-		all = append(all, probe.Instruction{
-			Address: byteAddress(uint16(pc)), SizeBytes: 2 * int(in.Words), IsBranch: decides(in.Op), Runs: v.runs[pc], Taken: v.taken[pc],
-		})
+		all = append(all, probe.Instruction{Address: byteAddress(uint16(pc)), SizeBytes: 2 * int(in.Words), IsBranch: in.Op.Branches() || in.Op.Skips()})
 	}
 	return all
 }

@@ -1,6 +1,7 @@
 package avr
 
 import (
+	"bytes"
 	"slices"
 
 	"github.com/vblank/vblank/firmware/internal/avr/isa"
@@ -98,7 +99,12 @@ func (h *History) add(step probe.Step) *State {
 	data := slices.Clone(c.RAM())
 	data[isa.SPL], data[isa.SPH] = byte(c.sp), byte(c.sp>>8)
 	data[isa.SREG] = c.sreg
-	state := probe.State{PC: c.PC(), SP: c.sp, SREG: c.sreg, Data: data, EEPROM: slices.Clone(c.eeprom)}
+	state := probe.State{PC: c.PC(), SP: c.sp, SREG: c.sreg, Data: data}
+	if last := len(h.States) - 1; last >= 0 && bytes.Equal(h.States[last].EEPROM, c.eeprom) {
+		state.EEPROM = h.States[last].EEPROM
+	} else {
+		state.EEPROM = slices.Clone(c.eeprom)
+	}
 	h.States = append(h.States, State{state, h.stack.Calls()})
 	return &h.States[len(h.States)-1]
 }

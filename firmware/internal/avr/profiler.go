@@ -64,7 +64,7 @@ func NewProfiler() *Profiler {
 func (c *Chip) SetProfiler(p *Profiler) {
 	p.chip = c
 	if p.Stack == nil {
-		p.Stack = &CallStack{chip: c}
+		p.Stack = NewCallStack(c)
 		p.feedsStack = true
 	}
 	p.Resume()

@@ -11,25 +11,48 @@ import (
 // matches a watchpoint. Uses of the stack are left out: trapping those would
 // slow every call, and LowestStack tells how far they went.
 func (c *Chip) TrapAccesses(watchpoints []probe.Access, call func()) {
+	c.refuseStores(watchpoints)
 	for pc := range uint16(len(c.program.instructions)) {
-		in := &c.program.at(pc).Instruction
-		reach := c.nextAccess(in).Access()
-		switch in.Op {
-		case isa.LDS, isa.IN, isa.SBIC, isa.SBIS, isa.STS, isa.OUT, isa.SBI, isa.CBI:
-		case isa.LDD, isa.LDInc, isa.LDDec, isa.STD, isa.STInc, isa.STDec:
-			reach.Span = probe.Span{SizeBytes: len(c.data)}
-		default:
+		in := c.program.at(pc)
+		if !slices.ContainsFunc(watchpoints, c.reach(&in.Instruction).Matches) {
 			continue
 		}
-		if !slices.ContainsFunc(watchpoints, reach.Matches) {
-			continue
-		}
+		wasAlone := in.alone
 		c.Trap(byteAddress(pc), func() {
-			if slices.ContainsFunc(watchpoints, c.nextAccess(in).Access().Matches) {
+			if slices.ContainsFunc(watchpoints, c.nextAccess(&in.Instruction).Access().Matches) {
 				call()
 			}
 		})
+		if storesThroughPointer(in.Op) && c.follower == nil {
+			in.alone = wasAlone // translated code refuses just the stores that matter
+		}
 	}
+}
+
+func storesThroughPointer(op isa.Op) bool { return op == isa.STD || op == isa.STInc || op == isa.STDec }
+
+// refuseStores has translated code leave to the reference path each store
+// through a pointer that lands on a watchpoint, or between two.
+func (c *Chip) refuseStores(watchpoints []probe.Access) {
+	start, end := len(c.RAM()), 0
+	for _, watched := range watchpoints {
+		start = min(start, watched.Address)
+		end = max(end, min(watched.Address+watched.SizeBytes, len(c.RAM())))
+	}
+	c.policy.watchedStart = uint16(start)
+	c.policy.watchedBytes = uint16(max(end-start, 0))
+}
+
+// reach returns all that a load or a store could ever touch.
+func (c *Chip) reach(in *isa.Instruction) probe.Access {
+	access := c.nextAccess(in).Access()
+	switch in.Op {
+	case isa.LDS, isa.IN, isa.SBIC, isa.SBIS, isa.STS, isa.OUT, isa.SBI, isa.CBI:
+		return access
+	case isa.LDD, isa.LDInc, isa.LDDec, isa.STD, isa.STInc, isa.STDec:
+		return probe.Access{Span: probe.Span{SizeBytes: len(c.data)}, Use: access.Use}
+	}
+	return probe.Access{}
 }
 
 // nextAccess returns what an instruction would do to the data space if it executed now.
