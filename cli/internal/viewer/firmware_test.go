@@ -1,6 +1,7 @@
 package viewer
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
 	"strings"
@@ -12,16 +13,15 @@ import (
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/firmware"
 	"github.com/vblank/vblank/golden"
-	"github.com/vblank/vblank/internal/testgame"
 )
 
-func playFirmware(t *testing.T, path string, setup core.Setup) *running {
+func gameOf(t *testing.T, path string, setup core.Setup) Game {
 	t.Helper()
 	image, err := os.ReadFile(filepath.Join("../../../examples", path))
 	require.NoError(t, err)
 	setup.Target = filepath.Base(path)
 	setup.Image = image
-	return playOn(t, firmware.Open, Game{Setup: setup})
+	return Game{Setup: setup}
 }
 
 func (c *client) untilCause() *cause {
@@ -29,7 +29,7 @@ func (c *client) untilCause() *cause {
 }
 
 func TestFirmwareSaysWhatLastWroteAVariableAndWhereAFaultHappened(t *testing.T) {
-	c := playFirmware(t, "faults/faults.elf", core.Setup{Board: "hackvision"}).connect()
+	c := playOn(t, firmware.Open, gameOf(t, "faults/faults.elf", core.Setup{Board: "hackvision"})).connect()
 	const dialChannel, inTheWindow = 3, 717
 	c.send(command{Do: "input", Input: input{ADC: [core.Channels]uint16{dialChannel: inTheWindow}}}, command{Do: "speed", N: 1600}, command{Do: "run"})
 	fault := c.until(func(m message) bool { return len(m.Marks) > 0 }).Marks[0]
@@ -46,7 +46,8 @@ func TestFirmwareSaysWhatLastWroteAVariableAndWhereAFaultHappened(t *testing.T) 
 }
 
 func TestPlayingAndRewindingOnTheSteadyClockGiveWhatAReplayDoes(t *testing.T) {
-	r := playFirmware(t, "testcards/arduboy.elf", core.Setup{Board: "arduboy", Options: map[string]string{"clock": "steady"}})
+	steady := core.Setup{Board: "arduboy", Options: map[string]string{"clock": "steady"}}
+	r := playOn(t, firmware.Open, gameOf(t, "testcards/arduboy.elf", steady))
 	c := r.connect()
 	c.send(holding(1))
 	c.send(steps(30)...)
@@ -59,33 +60,24 @@ func TestPlayingAndRewindingOnTheSteadyClockGiveWhatAReplayDoes(t *testing.T) {
 	assert.Equal(t, 40, result.ComparedFrames)
 }
 
-// flashing has a flash chip that holds the frames played, a byte each.
-type flashing struct {
-	core.Machine
-	saved []byte
-}
-
-func (m *flashing) FlashSave() []byte { return m.saved }
-
-func (m *flashing) Step(in core.Input) *core.Frame {
-	m.saved = append(m.saved, 'x')
-	return m.Machine.Step(in)
-}
-
 func TestFlashSavesCarryOverBetweenPlays(t *testing.T) {
-	open := func(setup core.Setup) (core.Machine, error) {
-		m, err := testgame.Open(setup)
-		return &flashing{m, setup.FlashSave}, err
-	}
-	stem := filepath.Join(t.TempDir(), "dot")
-	for _, want := range []string{"", "xx", "xxxx"} {
-		var game Game
-		require.NoError(t, game.CarrySaves(stem, open))
-		assert.Equal(t, want, string(game.Setup.FlashSave))
-		r := playOn(t, open, game)
+	stem := filepath.Join(t.TempDir(), "card")
+	play := func(buttons core.Buttons) (firstPicture []byte, recorded core.Setup) {
+		game := gameOf(t, "testcards/arduboy-fx.elf", core.Setup{Board: "arduboy-fx", FlashData: bytes.Repeat([]byte{0xFF}, 1024)})
+		require.NoError(t, game.CarrySaves(stem, firmware.Open))
+		r := playOn(t, firmware.Open, game)
 		c := r.connect()
-		c.send(steps(2)...)
-		c.untilFrame(1)
-		r.finish()
+		c.send(steps(1)...)
+		firstPicture = c.untilFrame(0).Actual.Bits
+		c.send(holding(buttons))
+		c.send(steps(3)...)
+		c.untilFrame(3)
+		return firstPicture, read(t, r.finish().Saved[0].Path).Setup
 	}
+	const save core.Buttons = 1 // the card shows its flash chip, and writes to it on up
+	before, first := play(save)
+	after, second := play(0)
+	assert.NotEqual(t, before, after)
+	assert.Empty(t, first.FlashSave)
+	assert.NotEmpty(t, second.FlashSave)
 }

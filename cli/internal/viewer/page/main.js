@@ -42,6 +42,7 @@ function open(opened) {
 
 /** @param {Still} still */
 function takeStill(still) {
+  state.isFirstStill = !state.still;
   state.still = still;
   if (still.tones) sound.play(still.tones);
   if (still.variables) variables.set(still.variables, still.departures);

@@ -9,6 +9,8 @@ export const state = {
   canDebug: false,
   /** @type {Status} */
   status: { frames: 0, indexed: 0, running: false, speedPercent: 100, powerCycle: false },
+  /** Whether the frame on show is the first since the tape was introduced. */
+  isFirstStill: false,
   /** @type {Still | undefined} */
   still: undefined,
 };

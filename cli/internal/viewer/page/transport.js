@@ -20,7 +20,7 @@ function activity() {
   const { frames, indexed, running, powerCycle } = state.status;
   if (indexed < frames) return [`indexing ${Math.floor((100 * indexed) / frames)}%`, "note"];
   if (!state.recording) return ["", ""];
-  if (powerCycle) return ["power off next", "changed"];
+  if (powerCycle) return ["power cycle next", "changed"];
   if (!running) return ["paused", ""];
   return isLive() ? ["● recording", "live"] : ["replaying", "note"];
 }
@@ -49,7 +49,8 @@ function drawButtons() {
   const { status, still, recording } = state;
   setText(get("run"), status.running ? "Pause" : "Play");
   get("start").hidden = !recording || status.frames > 0;
-  get("resume").hidden = !still || !isLive() || status.running || Boolean(still.violations?.length);
+  // After an ordinary pause it would cover what the user stopped to look at.
+  get("resume").hidden = !still || !state.isFirstStill || !isLive() || status.running;
   setText(get("note"), markAt(still?.frame ?? 0, "note") ? "Edit note" : "Add note");
   button("note").disabled = button("save").disabled = status.frames === 0;
   Object.assign(button("power"), { disabled: !isLive(), ariaPressed: String(status.powerCycle) });
