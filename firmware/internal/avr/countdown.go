@@ -95,6 +95,8 @@ func findCountdown(r cursor) shortcut {
 
 // take leaves time for a whole lap, which brings the flags up to date.
 func (loop *countdown) take(c *Chip, budgetCycles uint64) bool {
-	c.cycle += c.skipLaps(*loop, budgetCycles-min(budgetCycles, loop.lapCycles))
+	if budgetCycles >= 2*loop.lapCycles {
+		c.cycle += c.skipLaps(*loop, budgetCycles-loop.lapCycles)
+	}
 	return false
 }

@@ -7,11 +7,12 @@
 //
 // It does so on one of two paths. The reference path (cpu.go, alu.go,
 // transfer.go) executes one instruction at a time, and defines what the chip
-// does. The fast path translates instructions into a graph of wider ops
-// (translate.go, fuse.go, deadflags.go) and executes those (fast.go,
-// perform.go), with shortcuts for whole loops (countdown.go, shiftloop.go,
-// poll.go, spin.go, pixels.go). It hands anything unusual back to the reference
-// path, and tests hold it to the same results.
+// does. The fast path (fast.go) translates the code that runs often into blocks
+// (translate.go, package ir), which run as machine code (package native) or are
+// interpreted (package portable). Blocks can also feed a display (spistream.go,
+// usartstream.go, pixels.go). Waits and lines of video have shortcuts in Go
+// (shortcut.go, spin.go, purelap.go). The fast path hands anything unusual back
+// to the reference path, and tests hold it to the same results.
 //
 // An instruction reads an I/O register in its last cycle, and its write takes
 // effect as that cycle ends. Code addresses in the API are in bytes, as in an

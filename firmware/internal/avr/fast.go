@@ -1,6 +1,7 @@
 package avr
 
 import (
+	"github.com/vblank/vblank/firmware/internal/avr/ir"
 	"github.com/vblank/vblank/firmware/internal/avr/isa"
 )
 
@@ -17,7 +18,8 @@ type fastPath struct {
 	translations [2][2]translation // by spinning and traced
 	policy       translationPolicy
 	spi          *spi
-	videoUSART   *usart // nil unless one has the video pin
+	videoUSART   *usart                        // nil unless one has the video pin
+	comparisons  map[uint16]*ir.NoteComparison // by address, for feedback from the reference path
 	laps         laps
 }
 
@@ -39,6 +41,11 @@ func (c *Chip) runFast() {
 		budgetCycles := c.burstCycles()
 		if t.canEnter(budgetCycles) {
 			budgetCycles -= t.burst(budgetCycles)
+			if t.state.FirstLap {
+				t.state.FirstLap = false
+				c.startSpin()
+				continue
+			}
 		}
 		if index := t.sites[c.pc].shortcut; index == 0 || !t.shortcuts[index].take(c, budgetCycles) {
 			alone := c.program.instructions[c.pc].alone
@@ -63,7 +70,7 @@ func (c *Chip) burstCycles() uint64 { return min(c.horizon()-c.cycle, maxBurstCy
 // canEnter reports whether a burst is worth starting where the CPU is.
 func (t *translation) canEnter(budgetCycles uint64) bool {
 	site := &t.sites[t.chip.pc]
-	if !site.settled {
+	if !site.settled && (!site.searched || budgetCycles > ir.LongBlockCycles) {
 		t.visit(t.chip.pc, budgetCycles)
 	}
 	return uint64(site.entryCycles)-1 < budgetCycles

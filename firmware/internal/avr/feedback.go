@@ -26,7 +26,10 @@ type Comparison = ir.Comparison
 
 // SetFeedback starts gathering feedback, or with nil stops. It changes nothing
 // that the chip does.
-func (c *Chip) SetFeedback(f *Feedback) { c.feedback = f }
+func (c *Chip) SetFeedback(f *Feedback) {
+	c.feedback = f
+	c.comparisons = map[uint16]*ir.NoteComparison{}
+}
 
 // Clear forgets what was gathered, in time proportional to it.
 func (f *Feedback) Clear() {
@@ -57,7 +60,7 @@ func (c *Chip) tracedStep() {
 	pc := c.pc
 	in := c.program.at(pc)
 	hits := hitsPerPass(c.spin != notSpinning && in.idle)
-	if comparison := ir.ComparisonAt(c.program, pc); comparison != nil {
+	if comparison := c.comparisonAt(pc); comparison != nil {
 		c.feedback.Note(comparison, (*ir.Data)(&c.data))
 	}
 	start := c.TrueCycles()
@@ -68,4 +71,17 @@ func (c *Chip) tracedStep() {
 	case in.Op == isa.IJMP || in.Op == isa.ICALL:
 		c.feedback.Count(ir.JumpEdge(pc, c.pc), hits)
 	}
+}
+
+// comparisonAt is [ir.ComparisonAt], which allocates, remembered.
+func (c *Chip) comparisonAt(pc uint16) *ir.NoteComparison {
+	if !ir.MayCompare(c.program.at(pc).Op) {
+		return nil
+	}
+	comparison, known := c.comparisons[pc]
+	if !known {
+		comparison = ir.ComparisonAt(c.program, pc)
+		c.comparisons[pc] = comparison
+	}
+	return comparison
 }

@@ -30,11 +30,11 @@ type pureLap struct {
 	inputs  []storedByte
 	atCycle []uint16 // for each cycle of the lap, the first state that is not before it
 
-	whole    bool
-	current  int // the state in which the CPU was left
-	lowestSP uint16
-	activity activity
-	retryAt  uint64
+	whole               bool
+	current             int // the state in which the CPU was left
+	lowestSP, highestSP uint16
+	activity            activity
+	retryAt             uint64
 }
 
 // A cpuState is the CPU at one point of a lap.
@@ -57,15 +57,18 @@ type storedByte struct {
 }
 
 const (
-	maxPureLapCycles = 4096
+	maxPureLapCycles = 2048
+	maxUnseenSteps   = 8
 	maxPureInputs    = 16
 	pureStackBytes   = 16
 
+	// minRecordingCycles keeps a recording from starting between the lines of a picture, where it would crawl.
+	minRecordingCycles = 128
 	// settleCycles is long enough for a lap to lose all trace of its old inputs.
 	settleCycles = maxPureLapCycles
 	// After a recording fails, the next waits this long, and more for each cycle that was wasted.
-	pureRetryCycles   = 16_000
-	pureRetryPerCycle = 256
+	pureRetryCycles   = 8000
+	pureRetryPerCycle = 16
 )
 
 func (l *pureLap) forget(retryAt uint64) {
@@ -85,9 +88,12 @@ func (l *pureLap) run(c *Chip) bool {
 	switch {
 	case !c.inSRAM(c.sp):
 		return false
+	case len(l.states) == 0 && c.burstCycles() < minRecordingCycles:
+		return false
 	case len(l.states) == 0:
 		l.activity = c.activity
 		l.lowestSP = c.sp
+		l.highestSP = c.sp
 		l.note(c)
 	case !l.resumes(c):
 		l.forget(c.cycle + settleCycles)
@@ -109,14 +115,31 @@ func (l *pureLap) run(c *Chip) bool {
 func (l *pureLap) resumes(c *Chip) bool {
 	var now visible
 	c.see(&now)
-	changed := func(input storedByte) bool { return c.data[input.address] != input.value }
-	return now == l.states[l.current].visible && c.activity == l.activity && l.lowestSP >= c.lowestSP && !slices.ContainsFunc(l.inputs, changed)
+	if c.activity != l.activity || l.lowestSP < c.lowestSP {
+		return false
+	}
+	for _, input := range l.inputs {
+		if c.data[input.address] != input.value {
+			return false
+		}
+	}
+	// Between two handlers, the reference path may have executed an instruction.
+	for i := l.current; i < min(l.current+maxUnseenSteps+1, len(l.states)); i++ {
+		if l.states[i].visible == now {
+			l.current = i
+			return true
+		}
+	}
+	return false
 }
 
 func (l *pureLap) note(c *Chip) {
 	l.current = len(l.states)
-	l.states = append(l.states, cpuState{cycles: uint16(len(l.atCycle)), pushes: uint16(len(l.pushes))})
-	c.see(&l.states[l.current].visible)
+	l.states = slices.Grow(l.states, 1)[:l.current+1]
+	state := &l.states[l.current]
+	state.cycles = uint16(len(l.atCycle))
+	state.pushes = uint16(len(l.pushes))
+	c.see(&state.visible)
 }
 
 // record executes one more instruction of the lap, and reports whether it may still be a pure one.
@@ -136,6 +159,7 @@ func (l *pureLap) record(c *Chip) bool {
 		l.pushes = append(l.pushes, storedByte{sp, c.data[sp]})
 	}
 	l.lowestSP = min(l.lowestSP, c.sp)
+	l.highestSP = max(l.highestSP, c.sp)
 	l.atCycle = append(l.atCycle, uint16(l.current))
 	for range c.cycle - start - 1 {
 		l.atCycle = append(l.atCycle, uint16(l.current+1))
@@ -144,7 +168,7 @@ func (l *pureLap) record(c *Chip) bool {
 	if last := &l.states[l.current]; last.pc == l.states[0].pc && last.visible == l.states[0].visible {
 		l.whole = true
 		l.current = 0
-		return !slices.ContainsFunc(l.states, func(s cpuState) bool { return s.sp > l.lowestSP+pureStackBytes })
+		return l.highestSP <= l.lowestSP+pureStackBytes
 	}
 	return true
 }

@@ -14,3 +14,13 @@ func TestSoakNoiseRunsAlikeOnBothPaths(t *testing.T) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) { checkNoise(t, seed) })
 	}
 }
+
+func TestSoakStreamsAndDelaysMatchReference(t *testing.T) {
+	for seed := range uint64(600) {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			checkStream(t, seed)
+			checkShifter(t, seed)
+			checkDelays(t, seed)
+		})
+	}
+}

@@ -36,9 +36,10 @@ func (c *Chip) changesAt(cycle uint64) {
 	c.lap.steadyUntil = min(c.lap.steadyUntil, cycle)
 }
 
-func (c *Chip) endSpin() {
-	c.charge()
-	c.spin = notSpinning
+// startSpin notes that blocks have closed a spin loop's first lap, of which they kept no record.
+func (c *Chip) startSpin() {
+	c.spin = firstLap
+	c.lap.steadyUntil = 0
 }
 
 func (c *Chip) countLap() {

@@ -60,6 +60,7 @@ func (t *translation) start(c *Chip, traced bool) {
 	spinning := c.spin != notSpinning
 	*t = translation{chip: c, sites: make([]site, len(c.program.instructions)), shortcuts: []shortcut{nil}}
 	t.options.Spinning = spinning
+	t.options.StartsSpins = !spinning && c.steady == nil // the steady clock must see every lap
 	if traced {
 		t.options.Hits = hitsPerPass(spinning)
 	}

@@ -8,8 +8,6 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/vblank/vblank/core"
-	"github.com/vblank/vblank/firmware"
 	"github.com/vblank/vblank/firmware/internal/avr/avrtest"
 	"github.com/vblank/vblank/firmware/internal/image"
 )
@@ -24,8 +22,7 @@ func BenchmarkVideoBesideSimavr(b *testing.B) {
 			require.NoError(b, err)
 			contents, err := image.Parse(file)
 			require.NoError(b, err)
-			machine, err := firmware.New(core.Setup{Target: filepath.Base(path), Image: file, Board: board})
-			require.NoError(b, err)
+			machine := openImage(b, path, board)
 			idle := machine.Spec().Idle()
 			simavr.Race(b, chip, contents.Flash, func() uint64 { return uint64(machine.Step(idle).DurationCycles) })
 		})

@@ -22,6 +22,10 @@ type Step struct {
 type Point struct {
 	PC     uint16
 	Cycles int
+
+	// FirstLap says that the block has jumped back to the start of a spin loop, and
+	// has idled since. Most such loops soon do some work, and then leave no trace.
+	FirstLap bool
 }
 
 // An Exit is a way out of a block.

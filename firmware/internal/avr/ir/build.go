@@ -33,6 +33,10 @@ func build(source Source, start uint16, options Options) *Block {
 		switch {
 		case !b.Allows(b.at.PC):
 			b.stop()
+		case b.at.FirstLap && b.at.Cycles >= 2*LongBlockCycles:
+			b.stop()
+		case b.at.FirstLap:
+			b.instruction(b.Instruction(b.at.PC))
 		case b.unrolls():
 			b.visited = b.visited[:0]
 		case b.isLongEnough() || slices.Contains(b.visited, b.at.PC):
@@ -83,7 +87,18 @@ func (b *builder) stop() { b.end(&Jump{Exit: Exit{Point: b.at, Stops: true}}, b.
 
 // after returns the point that follows the current instruction.
 func (b *builder) after(in isa.Instruction) Point {
-	return Point{b.at.PC + uint16(in.Words), b.at.Cycles + int(in.Cycles)}
+	return b.ahead(b.at.PC+uint16(in.Words), in.Cycles)
+}
+
+// ahead returns a point that the current instruction leads to in some cycles.
+func (b *builder) ahead(pc uint16, cycles uint8) Point {
+	closes := b.ClosesSpin(b.at.PC) && pc == b.Instruction(b.at.PC).K
+	return Point{PC: pc, Cycles: b.at.Cycles + int(cycles), FirstLap: (closes || b.at.FirstLap) && b.Idles(pc)}
+}
+
+// leavesClosing reports whether the current instruction closes a lap that only the reference path may.
+func (b *builder) leavesClosing() bool {
+	return b.ClosesSpin(b.at.PC) && (b.at.FirstLap || !b.StartsSpins)
 }
 
 func (b *builder) instruction(in isa.Instruction) {
@@ -91,14 +106,14 @@ func (b *builder) instruction(in isa.Instruction) {
 	switch {
 	case in.Op.Branches() || in.Op.Skips():
 		b.fork(in)
-	case in.Op.Jumps() && !b.ClosesSpin(b.at.PC):
-		b.at = Point{in.K, next.Cycles}
+	case in.Op.Jumps() && !b.leavesClosing():
+		b.at = b.ahead(in.K, in.Cycles)
 	case in.Op.Calls():
 		b.add(&PushAddress{Address: next.PC})
-		b.at = Point{in.K, next.Cycles}
-	case in.Op == isa.RET:
+		b.at = b.ahead(in.K, in.Cycles)
+	case in.Op == isa.RET && !b.at.FirstLap:
 		b.end(&Return{EndCycles: next.Cycles}, next.Cycles)
-	case in.Op == isa.IJMP || in.Op == isa.ICALL:
+	case in.Op == isa.IJMP || in.Op == isa.ICALL: // which never idle
 		b.end(&JumpIndirect{Calls: in.Op == isa.ICALL, EndCycles: next.Cycles}, next.Cycles)
 	case b.compute(in) || b.transfer(in):
 		b.at = next
@@ -115,18 +130,18 @@ func (b *builder) fork(in isa.Instruction) {
 		return
 	}
 	next := b.after(in)
-	taken := Point{in.K, next.Cycles + 1}
+	taken := b.ahead(in.K, in.Cycles+1)
 	if in.Op.Skips() {
 		skipped := b.Instruction(next.PC).Words
-		taken = Point{next.PC + uint16(skipped), next.Cycles + int(skipped)}
+		taken = b.ahead(next.PC+uint16(skipped), in.Cycles+skipped)
 	}
-	branch := &Branch{Condition: condition, When: takenWhen, Exit: Exit{Point: taken}, Taken: true}
+	branch := &Branch{Condition: condition, When: takenWhen, Exit: Exit{Point: taken, Stops: taken.FirstLap}, Taken: true}
 	switch {
-	case b.ClosesSpin(b.at.PC):
+	case b.leavesClosing():
 		branch.Exit = Exit{Point: b.at, Stops: true}
 	case taken.PC <= b.at.PC || in.Op.Skips() && b.ClosesSpin(next.PC):
 		// A loop is likely to go round, and a poll to have ended.
-		branch = &Branch{Condition: condition, When: !takenWhen, Exit: Exit{Point: next}}
+		branch = &Branch{Condition: condition, When: !takenWhen, Exit: Exit{Point: next, Stops: next.FirstLap}}
 		next = taken
 	}
 	b.add(branch)

@@ -141,6 +141,6 @@ func (b *builder) await() bool {
 	const testAndJumpCycles, skipCycles = 3, 2
 	b.add(&Await{Shifter: shifter, ReadCycles: test.Cycles - 1, LapCycles: int(read.Cycles) + testAndJumpCycles})
 	b.instruction(read)
-	b.at = Point{test.PC + 2, test.Cycles + skipCycles}
+	b.at = Point{PC: test.PC + 2, Cycles: test.Cycles + skipCycles}
 	return true
 }

@@ -49,6 +49,7 @@ type State struct {
 	SP       uint16 // in SRAM
 	LastLoad uint16 // the address last read through a pointer
 	Status   byte
+	FirstLap bool // is set on stopping at such a Point, and never cleared
 
 	Forbidden    byte   // the flags that only the reference path may set
 	StackFloor   uint16 // in SRAM: the lowest SP that a push may leave

@@ -4,10 +4,14 @@ import "github.com/vblank/vblank/firmware/internal/avr/isa"
 
 // trace adds the steps that give a fuzzer feedback. The reference path gives the
 // same, so it does not matter which instructions happen to be translated.
-func trace(block *Block, code Code, hits uint8) {
+func trace(block *Block, code Code, usualHits uint8) {
 	var steps []Step
 	for _, step := range block.Steps {
 		pc := step.At.PC
+		hits := usualHits
+		if step.At.FirstLap {
+			hits = MaxHits
+		}
 		switch step.Op.(type) {
 		case *Sum, *Branch:
 			if note := ComparisonAt(code, pc); note != nil {
@@ -22,7 +26,7 @@ func trace(block *Block, code Code, hits uint8) {
 			if !CountsEdges(code, pc) {
 				continue
 			}
-			if !op.Exit.Stops {
+			if op.Exit.Point != step.At { // or else the reference path takes the branch
 				op.Exit.Count = &CountEdge{Edge: BranchEdge(pc, op.Taken), Hits: hits}
 			}
 			steps = append(steps, Step{Op: &CountEdge{Edge: BranchEdge(pc, !op.Taken), Hits: hits}, At: step.At})
@@ -37,13 +41,16 @@ func CountsEdges(code Code, pc uint16) bool {
 	return !closesShiftLoop(code, pc) && !testsPoll(code, pc)
 }
 
+// MayCompare reports whether a comparison can start with an operation.
+func MayCompare(op isa.Op) bool {
+	return op == isa.CP || op == isa.CPI || op == isa.CPSE || op == isa.SUB || op == isa.SUBI || op == isa.SBIW
+}
+
 // ComparisonAt returns the comparison that starts at an address, or nil. A
 // subtraction counts as one only if a branch follows it.
 func ComparisonAt(code Code, pc uint16) *NoteComparison {
 	first := code.Instruction(pc)
-	switch first.Op {
-	case isa.CP, isa.CPI, isa.CPSE, isa.SUB, isa.SUBI, isa.SBIW:
-	default:
+	if !MayCompare(first.Op) {
 		return nil
 	}
 	note := &NoteComparison{PC: pc}

@@ -15,7 +15,7 @@ type Source interface {
 	// so, every address that it can go on to is in the program.
 	Allows(pc uint16) bool
 	// ClosesSpin reports whether the instruction goes back to the start of a spin
-	// loop, which only the reference path may do.
+	// loop.
 	ClosesSpin(pc uint16) bool
 	// Idles reports whether the instruction is part of a spin loop.
 	Idles(pc uint16) bool
@@ -31,9 +31,10 @@ type Source interface {
 
 // Options say what a translation is for.
 type Options struct {
-	Layout   *Layout
-	Spinning bool  // the CPU is in a spin loop
-	Hits     uint8 // what each pass over an edge counts for the fuzzer, or zero for no feedback
+	Layout      *Layout
+	Spinning    bool  // the CPU is in a spin loop
+	StartsSpins bool  // blocks may close the first lap of one
+	Hits        uint8 // what each pass over an edge counts for the fuzzer, or zero for no feedback
 }
 
 // Translate returns the block that starts at an address, or nil if the

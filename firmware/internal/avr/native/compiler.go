@@ -176,6 +176,9 @@ func (c *compiler) leave(exit ir.Exit) {
 	if exit.Count != nil {
 		c.countEdge(asm.Operand(exit.Count.Edge), exit.Count.Hits)
 	}
+	if exit.FirstLap {
+		c.store(inFrame(&aFrame.state.FirstLap), 1)
+	}
 	label, inBatch := c.labels[exit.PC]
 	switch {
 	case exit.Stops:

@@ -44,6 +44,7 @@ func (b *Backend) Run() (stopped bool) {
 			s.Feedback.Count(exit.Count.Edge, exit.Count.Hits)
 		}
 		s.PC = exit.PC
+		s.FirstLap = s.FirstLap || exit.FirstLap
 		s.BudgetCycles -= int64(exit.Cycles)
 		stopped = exit.Stops
 	}
