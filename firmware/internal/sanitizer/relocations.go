@@ -36,7 +36,8 @@ func (p *program) readRelocations(file *elf.File) {
 	all, _ := file.Symbols() // without them, no relocation is understood
 	r := relocator{p, file, all, map[binding]tag{}, map[reference]tag{}}
 	for _, section := range file.Sections {
-		if section.Type != elf.SHT_RELA || int(section.Info) >= len(file.Sections) || file.Sections[section.Info].Flags&elf.SHF_ALLOC == 0 {
+		hasRelocations := section.Type == elf.SHT_RELA //nolint:misspell // ELF's own name
+		if !hasRelocations || int(section.Info) >= len(file.Sections) || file.Sections[section.Info].Flags&elf.SHF_ALLOC == 0 {
 			continue
 		}
 		data, _ := section.Data() // a damaged section counts as missing
