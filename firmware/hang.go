@@ -12,8 +12,12 @@ import (
 	"github.com/vblank/vblank/firmware/internal/snapshot"
 )
 
-// hangSeconds is longer than games show a still picture without heeding the player.
-const hangSeconds = 8
+// These are longer than games show a still picture without heeding the player. A
+// tune buys only time, since an interrupt can play one for ever.
+const (
+	hangSeconds     = 8
+	tuneHangSeconds = 30
+)
 
 // recoveryFrames is how soon after power-on the Arduboy's libraries look for the
 // button that stops a game for good, so that another can be uploaded.
@@ -30,9 +34,11 @@ type hangState struct {
 	lifelessCycles int
 	frames         int // since power-on, up to recoveryFrames
 	pictureHash    uint64
-	restedCycles   uint64 // asleep or in a wait function, since power-on
-	hasReadInput   bool   // while showing a picture
-	explained      bool   // this stretch has been reported, or is meant
+	restedCycles   uint64     // asleep or in a wait function, since power-on
+	sound          core.Sound // of the last frame
+	playsTune      bool       // a note has begun since the last sign of life
+	hasReadInput   bool       // while showing a picture
+	explained      bool       // this stretch has been reported, or is meant
 }
 
 func newHangCheck(m *Machine) *hangCheck {
@@ -53,21 +59,31 @@ func (h *hangCheck) powerOn() {
 func (h *hangCheck) finish(frame *core.Frame) {
 	if h.showsLife(frame) {
 		h.lifelessCycles = 0
+		h.playsTune = false
 		inRecovery := h.explained && !h.readInput || h.asksForRecovery()
 		h.explained = inRecovery && h.frames < recoveryFrames
 	} else {
-		h.lifelessCycles = min(h.lifelessCycles+frame.DurationCycles, hangSeconds*core.ClockHz)
+		h.lifelessCycles = min(h.lifelessCycles+frame.DurationCycles, tuneHangSeconds*core.ClockHz)
+		h.playsTune = h.playsTune || frame.Sound != h.sound && frame.Sound != core.Sound{}
 	}
+	h.sound = frame.Sound
 	h.frames = min(h.frames+1, recoveryFrames)
 	h.hasReadInput = h.hasReadInput || h.readInput && frame.Picture.Width > 0
 	h.readInput = false
 	if slices.ContainsFunc(frame.Violations, func(v core.Violation) bool { return v.Name == aborted }) {
 		h.explained = true
 	}
-	if h.lifelessCycles == hangSeconds*core.ClockHz && !h.explained {
+	if h.lifelessCycles >= h.patienceSeconds()*core.ClockHz && !h.explained {
 		h.explained = true
 		h.report()
 	}
+}
+
+func (h *hangCheck) patienceSeconds() int {
+	if h.playsTune {
+		return tuneHangSeconds
+	}
+	return hangSeconds
 }
 
 func (h *hangCheck) showsLife(frame *core.Frame) bool {
@@ -111,7 +127,7 @@ func (h *hangCheck) report() {
 	if h.chip.Halted() {
 		state = "since the program stopped with interrupts off in " + h.symbols.Describe(pc)
 	}
-	h.fault(hang, "no new picture and no reading of input for %d s, %s", hangSeconds, state)
+	h.fault(hang, "no new picture and no reading of input for %d s, %s", h.patienceSeconds(), state)
 }
 
 func (h *hangCheck) snapshot(dst []byte) []byte { return snapshot.Append(dst, &h.hangState) }

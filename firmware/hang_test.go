@@ -55,6 +55,18 @@ func TestWhatCountsAsAHang(t *testing.T) {
 	}
 }
 
+func TestTuneDelaysAHang(t *testing.T) {
+	c := plugIn(t, plainSetup(t, `
+		static void update(void) {
+			DDRC = _BV(PC6); TCCR3A = _BV(COM3A0); TCCR3B = _BV(WGM32) | _BV(CS31);
+			for (;;) { OCR3A = 3000 + 500 * (frame++ % 2); _delay_ms(1000); }
+		}`, nil))
+	c.playSeconds(tuneHangSeconds - 1)
+	assert.Empty(t, c.violations)
+	c.playSeconds(2)
+	assert.Equal(t, []string{hang}, c.violated())
+}
+
 // tvSetup builds a program for the Hackvision, with the test card's video.
 func tvSetup(t *testing.T, source string) core.Setup {
 	t.Helper()
