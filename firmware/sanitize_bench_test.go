@@ -1,3 +1,5 @@
+//go:build unix
+
 package firmware
 
 import (
@@ -22,7 +24,9 @@ func BenchmarkSanitizedBesideSimavr(b *testing.B) {
 			c := plugIn(b, setupOf(b, path, board, keys{"sanitize": "1"}))
 			img, err := image.Parse(c.setup.Image)
 			require.NoError(b, err)
-			simavr.Race(b, strings.ToLower(c.board.Chip.Name), img.Flash, func() uint64 { return uint64(c.Step(c.in).DurationCycles) })
+			powerCycle := func() { c.in.PowerCycle = true }
+			frame := func() uint64 { return uint64(c.play(1).DurationCycles) }
+			simavr.RaceByCPU(b, strings.ToLower(c.board.Chip.Name), img.Flash, powerCycle, frame)
 		})
 	}
 }

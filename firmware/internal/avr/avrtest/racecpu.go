@@ -1,0 +1,41 @@
+//go:build unix
+
+package avrtest
+
+import (
+	"strconv"
+	"syscall"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+// RaceByCPU is Race for frames so long that other load disturbs most of them. It
+// compares the CPU time of the same stretch from power-on, with which start begins.
+func (s Simavr) RaceByCPU(b *testing.B, chip string, flash []byte, start func(), frame func() uint64) {
+	b.Helper()
+	const stretchCycles = 80_000_000
+	var ours, ratios []float64
+	for b.Loop() {
+		start()
+		before := cpuSeconds(b)
+		var cycles uint64
+		for cycles < stretchCycles {
+			cycles += frame()
+		}
+		seconds := cpuSeconds(b) - before
+		theirs, err := strconv.ParseFloat(string(run(b, flash, s.driver, chip, "time", strconv.FormatUint(cycles, 10))), 64)
+		require.NoError(b, err)
+		ours = append(ours, float64(cycles)/seconds)
+		ratios = append(ratios, theirs/seconds)
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(Median(ours)/1e6, "Mcycles/s")
+	b.ReportMetric(Median(ratios), "x-simavr")
+}
+
+func cpuSeconds(tb testing.TB) float64 {
+	var usage syscall.Rusage
+	require.NoError(tb, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	return float64(usage.Utime.Nano()+usage.Stime.Nano()) / 1e9
+}
