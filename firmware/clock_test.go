@@ -100,16 +100,18 @@ func TestSteadyClockSaysWhereItCannotServe(t *testing.T) {
 }
 
 func TestCardsShowTheSameOnBothClocks(t *testing.T) {
-	for _, board := range []string{"arduboy", "hackvision", "cornell32", "cornell644", "cornell1284"} {
+	for _, board := range []string{
+		"arduboy", "arduboy-sh1106", "arduboy-fx", "uno-oled", "gamebuino", "hackvision", "cornell32", "cornell644", "cornell1284",
+	} {
 		t.Run(board, func(t *testing.T) {
 			exact, steady := boot(t, cardSetup(t, board, nil)), boot(t, cardSetup(t, board, steadyClock))
 			for _, c := range []*console{exact, steady} {
-				c.play(3, c.Spec().Buttons[0])
+				c.play(3, c.Spec().Buttons...)
 				c.play(2)
 			}
 			assert.Equal(t, exact.play(1).Picture.String(), steady.play(1).Picture.String())
 			assert.Empty(t, steady.violations)
-			assert.Equal(t, board == "cornell32" || board == "cornell644", len(steady.warned) > 0, "cpu-budget is owned up to: %q", steady.warned)
+			assert.Equal(t, board == "cornell32" || board == "cornell644", len(steady.warned) > len(exact.warned), "cpu-budget is owned up to: %q", steady.warned)
 			open := func(setup core.Setup) (core.Machine, error) { return New(setup) }
 			require.NoError(t, coretest.CheckMachine(open, steady.Setup(), 8))
 		})

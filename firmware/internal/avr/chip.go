@@ -87,6 +87,7 @@ type Chip struct {
 	untimed bool         // the steady clock says when the accesses of the instruction under way happen
 
 	faultHooks
+	following
 	observers []Observer
 	traps     map[uint16][]func()
 	feedback  *Feedback

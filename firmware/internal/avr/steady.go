@@ -43,10 +43,12 @@ type steadyClock struct {
 type steadyState struct {
 	unpaidCycles uint64 // computed, and not yet made up for by time passing
 	spiCycles    uint64 // that have passed, and have yet to make up for any
+	spunCycles   uint64 // in a spin loop since its last access, up to maxSpinLapCycles
 	pausedUntil  uint64 // only handlers deeper than pausedDepth run before this
 	pausedDepth  uint8
 	turn         turn
 	search       repeatSearch
+	earlierReply earlierReply
 	shared       sharedBytes
 	delayAt      uint16 // the delay loop that is taking its true time, or zero
 	speakerEdges uint8  // that the main program has made since it last slept or used SPI
@@ -60,6 +62,7 @@ type steadyState struct {
 func (c *Chip) wireSteady(config Steady) {
 	c.steady = &steadyClock{steadyState: &c.steadyState, Steady: config, chip: c, watched: map[uint16]bool{}}
 	c.steady.priceReads()
+	c.steady.wireEarlierReply()
 	for pc := range uint16(len(c.program.instructions)) {
 		_, c.program.at(pc).startsCountdown = c.countdownAt(pc)
 	}
@@ -149,7 +152,16 @@ func (s *steadyClock) computed(cycles uint64) {
 	}
 	s.search = repeatSearch{}
 	s.chip.aheadCycles += cycles
+	s.count(cycles)
+}
+
+// count notes cycles on the way to a search for a repeated state, or to the last resort.
+func (s *steadyClock) count(cycles uint64) {
 	s.unpaidCycles += cycles
+	s.spunCycles = min(s.spunCycles+cycles, maxSpinLapCycles)
+	if s.chip.spin != spinning {
+		s.spunCycles = 0
+	}
 }
 
 // step executes one instruction, and sees whether the program is waiting.
@@ -184,11 +196,12 @@ func (s *steadyClock) stepUntimed() {
 	c.untimed = true
 	c.stepAlone()
 	c.untimed = false
-	s.unpaidCycles += c.TrueCycles() - before
+	s.count(c.TrueCycles() - before)
 	if op == isa.SLEEP || op == isa.WDR {
 		s.write(nil)
 	}
 	if s.access != noAccess {
+		s.spunCycles = 0
 		s.finishAccess()
 	}
 	c.setTime(s.now)

@@ -74,6 +74,7 @@ func TestEveryWayOfWaitingEndsAtTheTick(t *testing.T) {
 		third + "l: inc r20; sts 0x200, r20; lds r0, 0x300; cp r0, r17; brne l",
 		third + "l: ldi r18, 9; dec r18; brne .-1; lds r0, 0x300; cp r0, r17; brne l",
 		third + "ldi r31, 3; l: ld r0, Z; cp r0, r17; brne l",
+		third + "ldi r31, 3; l: cli; " + nops(20) + "ld r0, Z; sei; cp r0, r17; brne l",
 		third + "ldi r31, 3; l: " + work(800) + "sts 0x200, r24; ld r0, Z; cp r0, r17; brne l",
 	} {
 		assert.InDelta(t, slept, timeOf(t, wait), writeCycles, wait)
@@ -88,6 +89,14 @@ func TestEEPROMCanBeWrittenInSteadyTime(t *testing.T) {
 	chip := run(t, 200_000, `put EEDR, 7; in r0, PIND; sbi EECR, 2; sbi EECR, 1; sbic EECR, 1; rjmp .-1
 		put EEARL, 1; put EEDR, 9; put EECR, 4; in r16, EECR; ori r16, 2; out EECR, r16`, steadily)
 	assert.Equal(t, []byte{7, 9}, chip.EEPROM()[:2])
+}
+
+func TestSPIRepliesAreReadAsOnTheExactClock(t *testing.T) {
+	program := "put SPCR, 0x50; put SPSR, 1; put SPDR, 1; " + pollSPI +
+		"put SPDR, 2; in r20, SPDR; " + nops(14) + "in r21, SPDR; in r0, SPSR; in r22, SPDR; put SPDR, 3; " + pollSPI + "in r23, SPDR"
+	want := []byte{^byte(1), ^byte(1), ^byte(2), ^byte(3)}
+	assert.Equal(t, want, run(t, 1000, program).registers(4))
+	assert.Equal(t, want, run(t, 1000, program, steadily).registers(4))
 }
 
 func TestWorkIsCountedThoughItTakesNoTime(t *testing.T) {

@@ -114,10 +114,14 @@ func (s *steadyClock) levelsOfSpeakers(p *port) (levels byte) {
 
 // finishAccess is called after an instruction that did more than compute.
 func (s *steadyClock) finishAccess() {
+	if s.access == spiWrite {
+		s.finishSPIWrite()
+		return
+	}
 	if s.access == timedWrite {
 		s.finishWrite()
 	}
-	if !s.started && s.access != spiWrite && s.timersInterrupt() {
+	if !s.started && s.timersInterrupt() {
 		s.giveHeadStart(s.pause)
 	}
 }

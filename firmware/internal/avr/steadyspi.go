@@ -6,6 +6,44 @@ import "github.com/vblank/vblank/firmware/internal/avr/ir"
 // to SPI takes the whole time of its byte. The status then has nothing to wait
 // for, and reading it is free.
 
+// An earlierReply is what SPDR would still hold on the chip while the next byte is
+// on its way. Drivers of flash chips fetch it right after starting that byte.
+type earlierReply struct {
+	untilTrueCycle uint64
+	value          byte
+}
+
+func (s *steadyClock) wireEarlierReply() {
+	c := s.chip
+	data := &c.io[c.model.SPI.Control+2]
+	readLatest := data.read
+	data.read = func(at uint64) byte {
+		early := c.spi.seenDone == 0 && s.holdsEarlierReply()
+		latest := readLatest(at)
+		if early {
+			return s.earlierReply.value
+		}
+		return latest
+	}
+}
+
+func (s *steadyClock) holdsEarlierReply() bool {
+	return s.chip.TrueCycles() <= s.earlierReply.untilTrueCycle
+}
+
+// finishSPIWrite lets the byte go out, and keeps the reply that its own replaces.
+func (s *steadyClock) finishSPIWrite() {
+	c := s.chip
+	earlier := c.spi.in
+	c.setTime(s.now)
+	c.catchUp(s.now)
+	s.earlierReply = earlierReply{}
+	if c.spi.in != earlier {
+		s.earlierReply.value = earlier
+		s.earlierReply.untilTrueCycle = c.TrueCycles() + c.spi.byteCycles()
+	}
+}
+
 // sendsOnSPI reports whether a write to an address would start a byte.
 func (s *steadyClock) sendsOnSPI(address uint8) bool {
 	const mode = spiEnable | spiMaster
@@ -30,7 +68,7 @@ func (s *steadyClock) spendOnSPI(cycles uint64) {
 func (s *steadyClock) runPlain(budgetCycles uint64) {
 	c := s.chip
 	master := c.spi
-	if c.follower != nil || !master.canStream() || s.turn.open || c.isBooked(master.shifted) {
+	if c.follower != nil || !master.canStream() || s.turn.open || c.isBooked(master.shifted) || s.holdsEarlierReply() {
 		s.computed(c.runPlain(budgetCycles))
 		return
 	}
@@ -47,6 +85,7 @@ func (s *steadyClock) runPlain(budgetCycles uint64) {
 	master.seenDone = stream.Seen
 	if stream.Count > 0 {
 		s.now = c.cycle
+		s.earlierReply = earlierReply{}
 		s.spendOnSPI(uint64(stream.Count) * periodCycles)
 		c.setTime(s.now)
 		master.deliver(stream.Bytes[:stream.Count], s.now, 0)

@@ -1,6 +1,10 @@
 package avr
 
-import "github.com/zeebo/xxh3"
+import (
+	"github.com/zeebo/xxh3"
+
+	"github.com/vblank/vblank/firmware/internal/avr/isa"
+)
 
 // A program may wait in a way that takes no time on the steady clock: for a byte
 // that no handler has stored yet, for one that it reads through a pointer, or for
@@ -23,40 +27,59 @@ const (
 	searchPeriodCycles = 1 << 22
 	searchStartCycles  = searchPeriodCycles / 2
 	searchCycles       = 1 << 15
-	minSearchSteps     = 16
+	// A spin loop that goes so long without an access has none.
+	maxSpinLapCycles = 256
+	minSearchSteps   = 16
 )
 
 // A repeatSearch compares the state with that at an earlier step.
 type repeatSearch struct {
-	hash  uint64
-	steps uint32 // since anything but computing happened
-	pc    uint16
+	hash          uint64
+	steps         uint32 // since anything but computing happened
+	pc            uint16
+	interruptible bool
 }
 
 // unwatchedCycles returns how long the program may compute before it must be watched step by step.
 func (s *steadyClock) unwatchedCycles() uint64 {
 	sinceWindow := (s.unpaidCycles - searchStartCycles) % searchPeriodCycles
-	if s.chip.spin == spinning || sinceWindow < searchCycles {
+	if sinceWindow < searchCycles {
 		return 0
 	}
-	return min(searchPeriodCycles-sinceWindow, stallCycles-min(s.unpaidCycles, stallCycles))
+	cycles := min(searchPeriodCycles-sinceWindow, stallCycles-min(s.unpaidCycles, stallCycles))
+	if s.chip.spin == spinning {
+		return min(cycles, maxSpinLapCycles-s.spunCycles)
+	}
+	return cycles
 }
 
 // searchForRepeat is called after each watched instruction that only computed.
 func (s *steadyClock) searchForRepeat() {
+	c := s.chip
 	search := &s.search
 	search.steps++
-	switch {
-	case search.steps < minSearchSteps:
-	case search.steps > minSearchSteps && search.pc == s.chip.pc && search.hash == s.chip.hashOfComputing():
-		s.blocked = true
-		s.comeToRest()
-		// The next search is to start as soon as a handler has run.
-		s.unpaidCycles = min(s.unpaidCycles, searchStartCycles)
-	case search.steps&(search.steps-1) == 0: // ever further apart, to find a lap of any length
-		search.pc = s.chip.pc
-		search.hash = s.chip.hashOfComputing()
+	if search.steps < minSearchSteps {
+		return
 	}
+	interruptible := c.sreg&isa.FlagI != 0
+	// The marks lie ever further apart, to find a lap of any length. One moves on to
+	// where a handler can break in, if the lap has such a place.
+	marks := search.steps&(search.steps-1) == 0 || interruptible && !search.interruptible
+	switch {
+	case search.steps > minSearchSteps && search.pc == c.pc && search.hash == c.hashOfComputing():
+		s.block()
+	case marks:
+		search.pc = c.pc
+		search.hash = c.hashOfComputing()
+		search.interruptible = interruptible
+	}
+}
+
+func (s *steadyClock) block() {
+	s.blocked = true
+	s.comeToRest()
+	// The next search is to start as soon as a handler has run.
+	s.unpaidCycles = min(s.unpaidCycles, searchStartCycles)
 }
 
 // hashOfComputing covers all that decides how computing goes on.
