@@ -142,3 +142,11 @@ func TestMalformedPacketsAreRefused(t *testing.T) {
 	require.NoError(t, Serve(t.Context(), session, strings.NewReader(in), &out))
 	assert.Equal(t, "-+$#00+$E01#a6+$E01#a6+"+packet("F-1,2")+"+"+packet("0c94"), out.String())
 }
+
+func TestCtrlCStopsALongRun(t *testing.T) {
+	session := debuggertest.Play(t, nil, 10_000_000, nil)
+	require.NoError(t, session.Seek(0))
+	var out strings.Builder
+	require.NoError(t, Serve(t.Context(), session, strings.NewReader(packet("c")+"\x03"), &out))
+	assert.Equal(t, "+"+packet("T02"), out.String())
+}
