@@ -10,6 +10,7 @@ import (
 	"github.com/vblank/vblank/firmware"
 	"github.com/vblank/vblank/internal/debugger"
 	"github.com/vblank/vblank/internal/probe"
+	"github.com/vblank/vblank/replay"
 )
 
 // BenchmarkReverse sets going back in the example Breakout beside playing it forwards.
@@ -17,11 +18,14 @@ func BenchmarkReverse(b *testing.B) {
 	const frames = 1000
 	image, err := os.ReadFile("../../examples/breakout/breakout.elf")
 	require.NoError(b, err)
-	setup := core.Setup{Image: image, Board: "cornell32"}
-	m, err := firmware.Open(setup)
+	r, err := replay.Open("../../examples/breakout/corpus/first-level.vbr")
 	require.NoError(b, err)
-	idle := m.Spec().Idle()
-	s, err := debugger.New(setup, firmware.Open, frames+1, func(int) core.Input { return idle })
+	b.Cleanup(func() { require.NoError(b, r.Close()) })
+	open := func(setup core.Setup) (core.Machine, error) {
+		setup.Image = image
+		return firmware.Open(setup)
+	}
+	s, err := debugger.Open(r, open)
 	require.NoError(b, err)
 	fromTheEnd := func(b *testing.B, run func()) {
 		for b.Loop() {
@@ -34,9 +38,9 @@ func BenchmarkReverse(b *testing.B) {
 
 	b.Run("play 1000 frames", func(b *testing.B) {
 		for b.Loop() {
-			for range frames {
-				m.Step(idle)
-			}
+			m, err := open(r.Setup)
+			require.NoError(b, err)
+			require.NoError(b, replay.NewPlayer(r, m).SeekTo(frames))
 		}
 	})
 	b.Run("step into the frame before", func(b *testing.B) {
@@ -51,7 +55,7 @@ func BenchmarkReverse(b *testing.B) {
 		fromTheEnd(b, func() {
 			write, err := s.LastWrite("guarded", frames)
 			require.NoError(b, err)
-			require.Less(b, write.Frame, 10)
+			require.Zero(b, write.Frame)
 		})
 	})
 }

@@ -48,7 +48,7 @@ func (r *runner) stopsAt(stops probe.Stops) bool {
 
 // setMain gives the main runner its stops.
 func (s *Session) setMain(stops probe.Stops) error {
-	if s.runner.stopsAt(stops) {
+	if s.stopsAt(stops) {
 		return nil
 	}
 	r, err := s.newRunner(stops)
