@@ -17,4 +17,20 @@
 // An instruction reads an I/O register in its last cycle, and its write takes
 // effect as that cycle ends. Code addresses in the API are in bytes, as in an
 // ELF file; inside the package they are in words.
+//
+// # Ardens' tests
+//
+// The expected output of Ardens' instruction and timer tests (commit 661a7dd) looks
+// like readings from a real Arduboy. The chip gives all of it but two values of
+// timer_edge_accuracy, on which the ATmega32u4's datasheet sides with the chip:
+//
+//   - foc_t0_t3 expects ICF3 after a forced compare takes PC6 low. That flag needs an
+//     edge on PC7, which the Arduboy's speaker may carry but the bare chip does not.
+//   - oc_pin_t0_t3_t4 expects OC4A high after two matches, as after one. With COM4A = 01
+//     outside PWM, it toggles at each match (table 15-5).
+//
+// On four points the chip follows those tests where the datasheet is silent or says
+// otherwise: a prescaler pauses while no timer uses it; writes to Timer4's count and
+// clock take three cycles to arrive; Timer4 wraps at once from a count above its top;
+// and PRTIM4 does not stop it.
 package avr
