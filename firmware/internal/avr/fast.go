@@ -18,8 +18,8 @@ type fastPath struct {
 	translations [2][2]translation // by spinning and traced
 	policy       translationPolicy
 	spi          *spi
-	videoUSART   *usart                        // nil unless one has the video pin
-	comparisons  map[uint16]*ir.NoteComparison // by address, for feedback from the reference path
+	videoUSART   *usart      // nil unless one has the video pin
+	traceSites   []traceSite // by address
 	laps         laps
 }
 

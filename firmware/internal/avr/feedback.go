@@ -28,7 +28,9 @@ type Comparison = ir.Comparison
 // that the chip does.
 func (c *Chip) SetFeedback(f *Feedback) {
 	c.feedback = f
-	c.comparisons = map[uint16]*ir.NoteComparison{}
+	if c.traceSites == nil {
+		c.traceSites = make([]traceSite, len(c.program.instructions))
+	}
 }
 
 // Clear forgets what was gathered, in time proportional to it.
@@ -55,33 +57,40 @@ func hitsPerPass(spinning bool) uint8 {
 	return 1
 }
 
+// A traceSite is the feedback that an instruction gives, which is slow to find.
+type traceSite struct {
+	comparison  *ir.NoteComparison // or nil
+	countsEdges bool
+	known       bool
+}
+
+func (c *Chip) traceSiteAt(pc uint16) traceSite {
+	if !c.program.contains(pc) {
+		return traceSite{}
+	}
+	site := &c.traceSites[pc]
+	if !site.known {
+		op := c.program.at(pc).Op
+		*site = traceSite{ir.ComparisonAt(c.program, pc), (op.Branches() || op.Skips()) && ir.CountsEdges(c.program, pc), true}
+	}
+	return *site
+}
+
 // tracedStep is step with feedback.
 func (c *Chip) tracedStep() {
 	pc := c.pc
 	in := c.program.at(pc)
+	site := c.traceSiteAt(pc)
 	hits := hitsPerPass(c.spin != notSpinning && in.idle)
-	if comparison := c.comparisonAt(pc); comparison != nil {
-		c.feedback.Note(comparison, (*ir.Data)(&c.data))
+	if site.comparison != nil {
+		c.feedback.Note(site.comparison, (*ir.Data)(&c.data))
 	}
 	start := c.TrueCycles()
 	c.step()
 	switch {
-	case (in.Op.Branches() || in.Op.Skips()) && ir.CountsEdges(c.program, pc):
+	case site.countsEdges:
 		c.feedback.Count(ir.BranchEdge(pc, c.TrueCycles()-start > uint64(in.Cycles)), hits)
 	case in.Op == isa.IJMP || in.Op == isa.ICALL:
 		c.feedback.Count(ir.JumpEdge(pc, c.pc), hits)
 	}
-}
-
-// comparisonAt is [ir.ComparisonAt], which allocates, remembered.
-func (c *Chip) comparisonAt(pc uint16) *ir.NoteComparison {
-	if !ir.MayCompare(c.program.at(pc).Op) {
-		return nil
-	}
-	comparison, known := c.comparisons[pc]
-	if !known {
-		comparison = ir.ComparisonAt(c.program, pc)
-		c.comparisons[pc] = comparison
-	}
-	return comparison
 }

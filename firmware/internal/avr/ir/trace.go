@@ -41,16 +41,13 @@ func CountsEdges(code Code, pc uint16) bool {
 	return !closesShiftLoop(code, pc) && !testsPoll(code, pc)
 }
 
-// MayCompare reports whether a comparison can start with an operation.
-func MayCompare(op isa.Op) bool {
-	return op == isa.CP || op == isa.CPI || op == isa.CPSE || op == isa.SUB || op == isa.SUBI || op == isa.SBIW
-}
-
 // ComparisonAt returns the comparison that starts at an address, or nil. A
 // subtraction counts as one only if a branch follows it.
 func ComparisonAt(code Code, pc uint16) *NoteComparison {
 	first := code.Instruction(pc)
-	if !MayCompare(first.Op) {
+	switch first.Op {
+	case isa.CP, isa.CPI, isa.CPSE, isa.SUB, isa.SUBI, isa.SBIW:
+	default:
 		return nil
 	}
 	note := &NoteComparison{PC: pc}
