@@ -26,6 +26,11 @@ type Stop struct {
 	AtEnd bool
 }
 
+// HasReason reports whether anything is set.
+func (s Stop) HasReason() bool {
+	return s.Faults != nil || s.Watchpoint != nil || s.Breakpoint || s.AtEnd
+}
+
 // Continue runs until a fault or one of the stops. It stops before a
 // breakpoint's instruction and one at fault, and beyond a watched access.
 func (s *Session) Continue(ctx context.Context, direction Direction, stops probe.Stops) (Stop, error) {
@@ -113,7 +118,7 @@ func (s *Session) stopAfter(crossed probe.Step, stops probe.Stops) (stop Stop, f
 		stop.Watchpoint = &stops.Watchpoints[i]
 	}
 	stop.Breakpoint = s.here().IsInstruction && slices.Contains(stops.Breakpoints, s.here().PC)
-	return stop, stop.Faults != nil || stop.Watchpoint != nil || stop.Breakpoint
+	return stop, stop.HasReason()
 }
 
 // passWholeValue goes on through the accesses to a watched number's other

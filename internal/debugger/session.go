@@ -126,6 +126,9 @@ func (s *Session) seekEnd(frame int) error {
 // Frame returns the frame of the position.
 func (s *Session) Frame() int { return s.frame }
 
+// PC returns the address of the next instruction.
+func (s *Session) PC() uint32 { return s.here().PC }
+
 // Image returns the firmware's file.
 func (s *Session) Image() []byte { return s.machine.Setup().Image }
 

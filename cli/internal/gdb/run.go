@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/vblank/vblank/internal/debugger"
 	"github.com/vblank/vblank/internal/plaintext"
@@ -61,6 +62,31 @@ func change[T comparable](set []T, item T, adds bool) []T {
 }
 
 type runner func(context.Context, debugger.Direction, probe.Stops) (debugger.Stop, error)
+
+// resume takes the actions of a vCont packet. There is one thread, so the first is the one that counts.
+func (s *server) resume(ctx context.Context, actions string) (string, error) {
+	var start, end uint32
+	if _, err := fmt.Sscanf(actions, "r%x,%x", &start, &end); err == nil {
+		return s.run(ctx, s.stepWithin(start, end), debugger.Forward)
+	}
+	if strings.HasPrefix(strings.ToLower(actions), "s") {
+		return s.run(ctx, s.session.Step, debugger.Forward)
+	}
+	return s.run(ctx, s.session.Continue, debugger.Forward)
+}
+
+// stepWithin steps through a line's addresses without asking GDB at each. The protocol has no such thing in reverse.
+func (s *server) stepWithin(start, end uint32) runner {
+	return func(ctx context.Context, direction debugger.Direction, stops probe.Stops) (debugger.Stop, error) {
+		for {
+			stop, err := s.session.Step(ctx, direction, stops)
+			pc := s.session.PC()
+			if err != nil || ctx.Err() != nil || stop.HasReason() || pc < start || pc >= end {
+				return stop, err
+			}
+		}
+	}
+}
 
 func (s *server) run(ctx context.Context, run runner, direction debugger.Direction) (string, error) {
 	stop, err := run(ctx, direction, s.stops)

@@ -126,6 +126,10 @@ func (s *server) answerByName(r request) (string, error) {
 		return s.run(r.ctx, s.session.Continue, debugger.Reverse)
 	case "bs":
 		return s.run(r.ctx, s.session.Step, debugger.Reverse)
+	case "vCont?":
+		return "vCont;c;C;s;S;r", nil
+	case "vCont":
+		return s.resume(r.ctx, arguments)
 	case "qSupported":
 		return features, nil
 	case "QStartNoAckMode":
