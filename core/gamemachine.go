@@ -37,10 +37,10 @@ func NewGameMachine[S comparable](game *Game[S], setup Setup) (*GameMachine[S], 
 		Target: game.Name, Board: game.Board.Name, Seed: setup.Seed,
 		Options: maps.Clone(setup.Options), EEPROM: bytes.Clone(setup.EEPROM), State: setup.State,
 	}
-	m.layout = NewStateLayout(func() []StateVariable { return m.stateVariables(setup.State) })
 	if err := errors.Join(checkPlain[S](), m.loadEEPROM(), m.startObservers()); err != nil {
 		return nil, fmt.Errorf("%s: %w", game.Name, err)
 	}
+	m.layout = NewStateLayout(m.stateVariables(setup.State))
 	return m, nil
 }
 

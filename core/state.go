@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 )
 
 // State is a view of the variables that tell how a game is being played, as a
@@ -19,19 +18,17 @@ type State struct {
 
 // StateLayout says where the variables of a [State] lie. All the frames of a
 // machine share one.
-type StateLayout struct{ variables func() []StateVariable }
+type StateLayout struct{ variables []StateVariable }
 
-// NewStateLayout returns a layout that calls list once, when it is first needed.
-func NewStateLayout(list func() []StateVariable) *StateLayout {
-	return &StateLayout{sync.OnceValue(list)}
-}
+// NewStateLayout returns the layout of some variables, which must not change afterwards.
+func NewStateLayout(variables []StateVariable) *StateLayout { return &StateLayout{variables} }
 
 // Variables returns the variables, of which a nil layout has none. Callers must not change them.
 func (l *StateLayout) Variables() []StateVariable {
 	if l == nil {
 		return nil
 	}
-	return l.variables()
+	return l.variables
 }
 
 // StateVariable is one little-endian number in a [State]. Each member of a

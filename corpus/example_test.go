@@ -24,4 +24,5 @@ func Example() {
 	// 1560 frames of breakout:unclamped-paddle
 	// 30 frames of faults.hex on cornell32
 	// 4800 frames of layouts
+	// 3 frames of game.elf on arduboy-fx
 }

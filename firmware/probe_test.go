@@ -5,16 +5,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/internal/probe"
 )
-
-// outwardly leaves out the layout of the state, which belongs to one machine.
-func outwardly(frame *core.Frame) core.Frame {
-	outward := *frame
-	outward.State.Layout = nil
-	return outward
-}
 
 func TestAProbeChangesNoFrame(t *testing.T) {
 	everywhere := probe.Stops{Watchpoints: []probe.Access{{Span: probe.Span{SizeBytes: 1 << 16}, Use: probe.Read | probe.Write}}}
@@ -25,9 +17,9 @@ func TestAProbeChangesNoFrame(t *testing.T) {
 			watched.Attach(everywhere).FollowCalls()
 			covered.Attach(probe.Stops{}).Cover(nil)
 			for frame := range bootFrames {
-				want := outwardly(plain.play(1))
-				require.Equal(t, want, outwardly(watched.play(1)), "frame %d on %s, %s", frame, board, clock)
-				require.Equal(t, want, outwardly(covered.play(1)), "frame %d on %s, %s", frame, board, clock)
+				want := plain.play(1)
+				require.Equal(t, want, watched.play(1), "frame %d on %s, %s", frame, board, clock)
+				require.Equal(t, want, covered.play(1), "frame %d on %s, %s", frame, board, clock)
 			}
 		}
 	}

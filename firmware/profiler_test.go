@@ -20,7 +20,7 @@ func TestProfilingChangesNoFrameAndAccountsForAllWork(t *testing.T) {
 			in := plain.Spec().Idle()
 			in.Buttons = core.Buttons(n % 2)
 			in.PowerCycle = n == 4
-			want, got := outwardly(plain.Step(in)), outwardly(profiled.Step(in))
+			want, got := plain.Step(in), profiled.Step(in)
 			require.Equal(t, want, got, "frame %d on %s", n, board)
 
 			var work int64

@@ -2,7 +2,6 @@ package firmware
 
 import (
 	"bytes"
-	"fmt"
 	"io"
 	"maps"
 	"strings"
@@ -32,8 +31,7 @@ func TestSanitizingChangesNoFrameAndNoCycle(t *testing.T) {
 			button := plain.Spec().Buttons[frame/4%2+2]
 			want := *plain.play(1, button)
 			got := *sanitized.play(1, button)
-			got.State = want.State // it is a view of its machine
-			require.Equal(t, fmt.Sprint(want), fmt.Sprint(got), "%s, frame %d", setup.Target, frame)
+			require.Equal(t, want, got, "%s, frame %d", setup.Target, frame)
 		}
 		assert.Equal(t, plain.chip.Snapshot(nil), sanitized.chip.Snapshot(nil), setup.Target)
 	}

@@ -24,8 +24,7 @@ type stateKeeper struct {
 
 // keepState makes the machine's frames carry their state.
 func (m *Machine) keepState(flash []byte) {
-	k := &stateKeeper{machine: m}
-	k.layout = core.NewStateLayout(func() []core.StateVariable { return m.stateVariables(flash) })
+	k := &stateKeeper{machine: m, layout: core.NewStateLayout(m.stateVariables(flash))}
 	m.checks = append(m.checks, k)
 	// On the steady clock an update takes no time, so no frame ends in the middle of one.
 	if m.invariants.atRestOnly && !m.chip.IsSteady() && !m.symbols.Empty() {

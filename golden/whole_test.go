@@ -110,7 +110,7 @@ func TestVariablesAreMatchedByName(t *testing.T) {
 	withVariables := func(variables ...core.StateVariable) *golden.Result {
 		return golden.VerifyFile(path, func(setup core.Setup) (core.Machine, error) {
 			m, err := flashing(setup)
-			layout := core.NewStateLayout(func() []core.StateVariable { return variables })
+			layout := core.NewStateLayout(variables)
 			return relaid{m, layout, func(state []byte) []byte { return []byte{9, state[1], state[0], 0} }}, err
 		})
 	}
@@ -143,9 +143,7 @@ type timed struct {
 	frames int
 }
 
-var timedLayout = core.NewStateLayout(func() []core.StateVariable {
-	return []core.StateVariable{{Name: "last", Kind: core.Unsigned, Bits: 32}}
-})
+var timedLayout = core.NewStateLayout([]core.StateVariable{{Name: "last", Kind: core.Unsigned, Bits: 32}})
 
 func (m *timed) Setup() core.Setup { return core.Setup{Target: "dot", ImageSHA256: "aa"} }
 

@@ -34,7 +34,7 @@ func stateAt(t *testing.T, track *replay.GoldenTrack, n int) string {
 }
 
 func layoutOf(variables ...core.StateVariable) *core.StateLayout {
-	return core.NewStateLayout(func() []core.StateVariable { return variables })
+	return core.NewStateLayout(variables)
 }
 
 func TestStateReadsBackAcrossChunksRewindsAndLayouts(t *testing.T) {

@@ -123,7 +123,7 @@ func (d *stateDecoder) loadLayout(from chunk) error {
 		return damaged("%s is malformed", from)
 	}
 	d.variables = from
-	d.layout = core.NewStateLayout(func() []core.StateVariable { return variables })
+	d.layout = core.NewStateLayout(variables)
 	d.memory = make([]byte, sizeBytes)
 	return nil
 }
