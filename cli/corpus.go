@@ -202,7 +202,8 @@ func (p *problems) note(err error) bool {
 }
 
 func (p *problems) finish(result map[string]any) error {
-	if result["errors"] = console.OrEmpty(p.causes); len(p.causes) > 0 {
+	result["errors"] = console.OrEmpty(p.causes)
+	if len(p.causes) > 0 {
 		return p.app.Finish(result, console.BadInput)
 	}
 	return p.app.Finish(result, console.OK)

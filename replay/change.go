@@ -41,7 +41,8 @@ func changeTo(run Run, last core.Input, deltas bool) change {
 			continue
 		}
 		c.parts |= firstChannelBit << channel
-		if c.codes[channel] = uint16(sampleCode(sample)); deltas {
+		c.codes[channel] = uint16(sampleCode(sample))
+		if deltas {
 			c.codes[channel] = uint16(zigzag(sampleCode(sample) - sampleCode(last.ADC[channel])))
 		}
 	}
@@ -63,7 +64,8 @@ func (c change) apply(run *Run, deltas bool) bool {
 		if code < 0 || code > floatingCode {
 			return false
 		}
-		if in.ADC[channel] = uint16(code); code == floatingCode {
+		in.ADC[channel] = uint16(code)
+		if code == floatingCode {
 			in.ADC[channel] = core.Floating
 		}
 	}
@@ -116,8 +118,10 @@ func (h *habits) learn(c change, rank int) {
 		}
 	}
 	c.frames = 0
-	if h.followers = h.after[c]; h.followers == nil {
-		if h.followers = new([]follower); len(h.after) < maxHabits {
+	h.followers = h.after[c]
+	if h.followers == nil {
+		h.followers = new([]follower)
+		if len(h.after) < maxHabits {
 			h.after[c] = h.followers
 		}
 	}

@@ -52,7 +52,8 @@ func (r *inputReader) load(frame int) error {
 	if err != nil {
 		return err
 	}
-	if r.decoder = newRunDecoder(payload); r.decoder == nil {
+	r.decoder = newRunDecoder(payload)
+	if r.decoder == nil {
 		return damaged("%s has malformed columns", found)
 	}
 	r.span, r.runStart = found, int(found.first)

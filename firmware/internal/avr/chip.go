@@ -76,8 +76,8 @@ type Chip struct {
 
 	until        uint64 // the end of the Run under way
 	running      bool
-	nextLoud     uint64 // when the next event that is not quiet is due
-	quiet        uint32 // a bit for each event that is
+	nextUrgent   uint64 // when the next event that is not deferred is due
+	deferred     uint32 // a bit for each event that is
 	deferredSPI  int
 	pending      uint8 // the vector that would be taken next, or zero
 	pendingStale bool
@@ -250,8 +250,8 @@ func (c *Chip) reset(causes byte) {
 
 // forgetShortcuts drops what was worked out from a state that has been replaced.
 func (c *Chip) forgetShortcuts() {
-	c.nextLoud = c.nextDue
-	c.quiet = 0
+	c.nextUrgent = c.nextDue
+	c.deferred = 0
 	c.deferredSPI = 0
 	for _, t := range c.timers {
 		t.landmarkAt = 0
@@ -325,12 +325,12 @@ func (c *Chip) stepAlone() {
 }
 
 // horizon returns the cycle up to which nothing can disturb the CPU.
-func (c *Chip) horizon() uint64 { return min(c.until, c.nextLoud) }
+func (c *Chip) horizon() uint64 { return min(c.until, c.nextUrgent) }
 
 // disturb notes that something other than the CPU may have changed the chip.
 func (c *Chip) disturb() {
 	c.pendingStale = true
-	c.lap.steadyUntil = 0
+	c.lap.unchangedUntil = 0
 }
 
 // StopAt lets a callback end the Run under way earlier. StopAt(0)

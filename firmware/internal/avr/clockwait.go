@@ -65,7 +65,7 @@ func (w *clockWait) take(c *Chip, budgetCycles uint64) bool {
 	readAt := start + uint64(c.program.at(c.pc).Cycles) - 1
 	before := c.clockState()
 	c.stepAlone()
-	c.lap.steadyUntil = w.timer.nextLandmarkAt()
+	c.lap.unchangedUntil = w.timer.nextLandmarkAt()
 	if !w.timer.ticking || w.timer.down || !c.finishClockLap(before, &c.laps.clock) {
 		return true
 	}
@@ -76,7 +76,7 @@ func (w *clockWait) take(c *Chip, budgetCycles uint64) bool {
 		return true
 	}
 	changesAt := w.timer.cycleOf(w.timer.ticksAt(readAt) + proof.spareTicks(&c.laps.clock) + 1)
-	end := min(changesAt, c.lap.steadyUntil, c.horizon())
+	end := min(changesAt, c.lap.unchangedUntil, c.horizon())
 	if end > c.cycle+2*lapCycles {
 		c.cycle += ((end-c.cycle-1)/lapCycles - 1) * lapCycles
 	}

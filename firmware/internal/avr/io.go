@@ -22,8 +22,8 @@ type register struct {
 	strobes  byte // bits that act when written with a one, and read as zero
 	port     *port
 
-	// calm marks a register whose writes request no interrupt, unless they say so.
-	calm bool
+	// noInterrupt marks a register whose writes request none, unless they say so.
+	noInterrupt bool
 }
 
 // readsPlainly reports whether reading an address only loads a byte.
@@ -85,7 +85,7 @@ func (c *Chip) writeRegister(address uint8, value byte) {
 		after(at)
 	}
 	c.data[address] &^= r.strobes
-	c.pendingStale = c.pendingStale || !r.calm || c.pending != 0
+	c.pendingStale = c.pendingStale || !r.noInterrupt || c.pending != 0
 }
 
 // storeRegister stores the bits of a register that a write can change.

@@ -169,7 +169,7 @@ func (c *Chip) leaveHandler() {
 	})
 	c.spin = h.spin
 	*h = handler{}
-	c.lap.steadyUntil = 0
+	c.lap.unchangedUntil = 0
 }
 
 // returnGuard is the highest stack pointer that a RET can leave without ending

@@ -74,9 +74,9 @@ func (p *poll) take(c *Chip, budgetCycles uint64) bool {
 func (p *poll) read(c *Chip, limit uint64) (value byte, unchangedCycles uint64) {
 	c.cycle += p.readCycles
 	c.catchUp(c.cycle - 1)
-	c.lap.steadyUntil = limit
+	c.lap.unchangedUntil = limit
 	value = c.readRegister(p.address)
-	unchangedCycles = max(c.lap.steadyUntil, c.cycle) - c.cycle
+	unchangedCycles = max(c.lap.unchangedUntil, c.cycle) - c.cycle
 	c.changesAt(0)
 	return value, unchangedCycles
 }

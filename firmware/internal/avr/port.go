@@ -48,7 +48,8 @@ func (c *Chip) wirePorts() {
 			p.watched |= pin.Mask()
 		}
 	}
-	if c.video = c.portOf(c.config.Video); c.video != nil {
+	c.video = c.portOf(c.config.Video)
+	if c.video != nil {
 		c.video.videoMask = c.config.Video.Mask()
 	}
 	pullUps := c.model.PullUpsOff.Address
@@ -64,7 +65,7 @@ func (c *Chip) wirePort(index int, spec mcu.Port) *port {
 	}
 	c.io[p.pin] = register{port: p, read: p.read, write: p.toggle}
 	c.io[p.ddr] = register{port: p, write: p.writeDirections}
-	c.io[p.data] = register{port: p, calm: true, write: func(value byte, at uint64) { p.write(value, 0xFF, at) }}
+	c.io[p.data] = register{port: p, noInterrupt: true, write: func(value byte, at uint64) { p.write(value, 0xFF, at) }}
 	c.resets = append(c.resets, func() {
 		p.taken, p.takenHigh, p.forcedOut = 0, 0, 0
 		p.relisten()

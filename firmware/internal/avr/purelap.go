@@ -150,7 +150,7 @@ func (l *pureLap) record(c *Chip) bool {
 	}
 	start := c.cycle
 	sp := c.sp
-	c.lap.steadyUntil = 0 // so that closeLap skips nothing
+	c.lap.unchangedUntil = 0 // so that closeLap skips nothing
 	c.stepAlone()
 	if c.activity != l.activity || !c.inSRAM(c.sp) || !c.program.contains(c.pc) || c.pc == 0 {
 		return false
@@ -214,7 +214,7 @@ func (l *pureLap) replay(c *Chip) {
 	c.pc = to.pc
 	c.sp = to.sp
 	c.sreg = to.status
-	c.lap.steadyUntil = 0
+	c.lap.unchangedUntil = 0
 }
 
 func (c *Chip) repeatPushes(pushes []storedByte) {

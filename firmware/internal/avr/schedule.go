@@ -34,30 +34,36 @@ func (c *Chip) newEvent(fire hook) event {
 // book moves an event to a cycle, which may be never.
 func (c *Chip) book(e event, at uint64) { c.bookAs(e, at, false) }
 
-// bookAs is book for an event that may be quiet: one that can neither interrupt
+// bookAs is book for an event that may be deferred: one that can neither interrupt
 // the CPU nor stop the run, and shows only in registers with read hooks. The
 // fast path runs past it, and it fires at the next access to a peripheral.
-func (c *Chip) bookAs(e event, at uint64, quiet bool) {
-	bit := uint32(1) << (e % maxEvents)
-	c.booked, c.quiet, c.due[e%maxEvents] = c.booked&^bit, c.quiet&^bit, 0
+func (c *Chip) bookAs(e event, at uint64, isDeferred bool) {
+	slot := e % maxEvents // which spares the bounds checks
+	bit := uint32(1) << slot
+	c.booked &^= bit
+	c.deferred &^= bit
+	c.due[slot] = 0
 	if at != never {
-		c.booked, c.due[e%maxEvents] = c.booked|bit, at
+		c.booked |= bit
+		c.due[slot] = at
 	}
-	if quiet {
-		c.quiet |= bit
+	if isDeferred {
+		c.deferred |= bit
 	}
-	next, nextLoud := uint64(never), uint64(never)
+	next, nextUrgent := uint64(never), uint64(never)
 	for rest := c.booked; rest != 0; rest &= rest - 1 {
 		i := bits.TrailingZeros32(rest) % maxEvents
-		if next = min(next, c.due[i]); c.quiet>>i&1 == 0 {
-			nextLoud = min(nextLoud, c.due[i])
+		next = min(next, c.due[i])
+		if c.deferred>>i&1 == 0 {
+			nextUrgent = min(nextUrgent, c.due[i])
 		}
 	}
-	c.nextDue, c.nextLoud = next, nextLoud
+	c.nextDue = next
+	c.nextUrgent = nextUrgent
 }
 
-// makeLoud returns a hook for the writes after which an event may no longer be quiet.
-func (c *Chip) makeLoud(e event) hook {
+// undefer returns a hook for the writes after which an event may no longer be deferred.
+func (c *Chip) undefer(e event) hook {
 	return func(uint64) { c.book(e, c.dueAt(e)) }
 }
 
@@ -78,14 +84,15 @@ func (c *Chip) catchUp(cycle uint64) {
 }
 
 func (c *Chip) fireNext() {
-	at, rest := c.nextDue, c.booked
+	at := c.nextDue
+	rest := c.booked
 	for c.due[bits.TrailingZeros32(rest)] != at {
 		rest &= rest - 1
 	}
 	e := event(bits.TrailingZeros32(rest))
-	loud := c.quiet>>e&1 == 0
+	isUrgent := c.deferred>>e&1 == 0
 	c.book(e, never)
 	c.events[e](at)
 	c.changesAt(0)
-	c.pendingStale = c.pendingStale || loud
+	c.pendingStale = c.pendingStale || isUrgent
 }

@@ -50,8 +50,8 @@ func (c *Chip) wireSPI(spec mcu.SPI) {
 	c.wireSource(source{Interrupt: mcu.Interrupt{Vector: spec.Vector, Flag: bitsAt(status, spiDone), Enable: bitsAt(spec.Control, spiInterrupt)}})
 	c.io[status].readOnly = ^byte(spiDouble)
 	c.io[status].read = s.readStatus
-	c.io[data] = register{read: s.receive, write: s.send, calm: true}
-	c.afterWrite(c.makeLoud(s.shifted), bitsAt(spec.Control, spiInterrupt))
+	c.io[data] = register{read: s.receive, write: s.send, noInterrupt: true}
+	c.afterWrite(c.undefer(s.shifted), bitsAt(spec.Control, spiInterrupt))
 	c.wireSPISelect(spec)
 }
 

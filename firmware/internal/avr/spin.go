@@ -16,9 +16,9 @@ type lap struct {
 	cpu        lapState
 	otherJumps int // that have closed a loop since
 
-	// steadyUntil is the cycle before which all that the lap has read is sure
+	// unchangedUntil is the cycle before which all that the lap has read is sure
 	// to read the same.
-	steadyUntil uint64
+	unchangedUntil uint64
 }
 
 // maxOtherJumps lets a lap hold more backward jumps than the one that ends it.
@@ -33,13 +33,13 @@ type lapState struct {
 // changesAt tells spin loops when a value that was just read will change, if
 // no event marks that moment.
 func (c *Chip) changesAt(cycle uint64) {
-	c.lap.steadyUntil = min(c.lap.steadyUntil, cycle)
+	c.lap.unchangedUntil = min(c.lap.unchangedUntil, cycle)
 }
 
 // startSpin notes that blocks have closed a spin loop's first lap, of which they kept no record.
 func (c *Chip) startSpin() {
 	c.spin = firstLap
-	c.lap.steadyUntil = 0
+	c.lap.unchangedUntil = 0
 }
 
 func (c *Chip) countLap() {
@@ -58,7 +58,7 @@ func (c *Chip) closeLap() {
 		return
 	}
 	cpu := lapState{[32]byte(c.data[:32]), c.pc, c.sp, c.lastLoad, c.sreg}
-	end := min(c.horizon(), c.lap.steadyUntil)
+	end := min(c.horizon(), c.lap.unchangedUntil)
 	switch {
 	case !whole || end <= c.cycle:
 	case cpu == c.lap.cpu:
@@ -68,5 +68,5 @@ func (c *Chip) closeLap() {
 		c.lap.otherJumps++
 		return
 	}
-	c.lap = lap{cycle: c.cycle, cpu: cpu, steadyUntil: never}
+	c.lap = lap{cycle: c.cycle, cpu: cpu, unchangedUntil: never}
 }

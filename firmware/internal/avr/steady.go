@@ -191,7 +191,7 @@ func (s *steadyClock) stepUntimed() {
 	before := c.TrueCycles()
 	s.startedAt = s.now
 	s.access = noAccess
-	c.lap.steadyUntil = 0 // the exact clock's way of skipping laps would move time
+	c.lap.unchangedUntil = 0 // the exact clock's way of skipping laps would move time
 	c.holdAt = never
 	c.untimed = true
 	c.stepAlone()

@@ -69,7 +69,7 @@ func (s *steadyClock) beforeRead(address uint8) {
 	// A poll ends at the event that it waits for, and keeps no handler waiting.
 	s.spend(max(min(cycles-1, s.cyclesToEvent())+1, quickReadCycles))
 	c.setTime(max(s.now, s.startedAt+quickReadCycles)) // even when time stands still, past the lag of the pins
-	c.lap.steadyUntil = never
+	c.lap.unchangedUntil = never
 	s.access = timedRead
 	s.justWrote = false
 }

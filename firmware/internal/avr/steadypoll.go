@@ -29,7 +29,7 @@ func (s *steadyClock) skipPolling() {
 		return
 	}
 	p.reads++
-	p.unchangedUntil = min(p.unchangedUntil, c.lap.steadyUntil)
+	p.unchangedUntil = min(p.unchangedUntil, c.lap.unchangedUntil)
 	switch {
 	case p.reads < minPollReads:
 	case p.reads > minPollReads && p.unchangedUntil <= c.cycle:

@@ -72,7 +72,7 @@ func (s *steadyClock) noteLoad(address uint16) {
 	default:
 		s.noteWait()
 		s.spend(min(readCycles, s.cyclesToEvent()))
-		s.chip.lap.steadyUntil = never
+		s.chip.lap.unchangedUntil = never
 		s.access = timedRead
 	}
 }

@@ -64,12 +64,12 @@ func (c *Chip) wireUSART(spec mcu.USART, state *usartState) {
 	c.wireSource(source{Interrupt: interrupt(1, usartEmpty), held: true})
 	c.wireInterrupt(interrupt(2, usartSent))
 	c.io[spec.A].readOnly = usartReceived | usartEmpty | usartErrors
-	c.beforeWrite(func(uint64) {}, bitsAt(spec.BaudLow, 0xFF)) // a quiet event must not see the new rate
+	c.beforeWrite(func(uint64) {}, bitsAt(spec.BaudLow, 0xFF)) // a deferred event must not see the new rate
 	c.afterWrite(u.claimPin, bitsAt(spec.B, usartTransmitter))
 	c.afterWrite(u.submit, bitsAt(spec.B, usartTransmitter))
-	c.afterWrite(c.makeLoud(u.shifted), bitsAt(spec.B, 0xFF))
+	c.afterWrite(c.undefer(u.shifted), bitsAt(spec.B, 0xFF))
 	c.io[spec.A].read = u.readStatus
-	c.io[spec.Data] = register{read: u.receive, write: u.send, calm: true}
+	c.io[spec.Data] = register{read: u.receive, write: u.send, noInterrupt: true}
 	u.wireFormat()
 	c.resets = append(c.resets, func() { c.data[spec.A], u.format = usartEmpty, usartEightBits })
 }

@@ -75,7 +75,8 @@ func (a *assembler) instruction(name string, operands []string) isa.Instruction 
 		register, err := strconv.ParseUint(strings.TrimPrefix(operand, "r"), 10, 5)
 		switch {
 		case err == nil && operand[0] == 'r':
-			if registers++; registers == 1 {
+			registers++
+			if registers == 1 {
 				in.D = uint8(register)
 			}
 			if registers == 2 || sameTwice[name] {
