@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/vblank/vblank/cli/internal/console"
+	"github.com/vblank/vblank/cli/internal/debugger"
 	"github.com/vblank/vblank/cli/internal/gdb"
-	"github.com/vblank/vblank/internal/debugger"
 	"github.com/vblank/vblank/replay"
 )
 

@@ -1,7 +1,6 @@
 package goldentest
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -9,17 +8,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sebdah/goldie/v2"
-
 	"github.com/vblank/vblank/core"
+	"github.com/vblank/vblank/internal/goldenfile"
 	"github.com/vblank/vblank/replay"
 )
 
 // keyFrameDir is for key frames alone, because goldie's -clean deletes it.
-const (
-	keyFrameDir    = "testdata/keyframes"
-	keyFrameSuffix = ".txt"
-)
+const keyFrameDir = "testdata/keyframes"
 
 // KeyFrame is a frame of a recording that is worth reading in a diff.
 type KeyFrame struct {
@@ -35,7 +30,7 @@ type KeyFrame struct {
 // test, so list all of a package's key frames in one call.
 func KeyFrames(t *testing.T, open core.Opener, keyFrames ...KeyFrame) {
 	t.Helper()
-	g := goldie.New(t, goldie.WithFixtureDir(keyFrameDir), goldie.WithNameSuffix(keyFrameSuffix), goldie.WithEqualFn(equalButForLineEnds))
+	g := goldenfile.In(t, keyFrameDir)
 	named := map[string]bool{}
 	for _, key := range keyFrames {
 		named[key.Name] = true
@@ -57,15 +52,10 @@ func reportOrphans(tb testing.TB, named map[string]bool) {
 		tb.Fatal(err)
 	}
 	for _, entry := range entries {
-		if name, ok := strings.CutSuffix(entry.Name(), keyFrameSuffix); ok && !named[name] {
+		if name, ok := strings.CutSuffix(entry.Name(), goldenfile.Suffix); ok && !named[name] {
 			tb.Errorf("%s belongs to no key frame; delete it", filepath.Join(keyFrameDir, entry.Name()))
 		}
 	}
-}
-
-// equalButForLineEnds allows for git having converted the golden file.
-func equalButForLineEnds(actual, expected []byte) bool {
-	return bytes.Equal(actual, bytes.ReplaceAll(expected, []byte("\r\n"), []byte("\n")))
 }
 
 func (k KeyFrame) text(open core.Opener) (text []byte, err error) {

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vblank/vblank/cli/internal/debugger"
 	"github.com/vblank/vblank/core"
-	"github.com/vblank/vblank/internal/debugger"
 	"github.com/vblank/vblank/internal/parallel"
 	"github.com/vblank/vblank/internal/probe"
 	"github.com/vblank/vblank/replay"

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vblank/vblank/internal/debugger"
+	"github.com/vblank/vblank/cli/internal/debugger"
 	"github.com/vblank/vblank/internal/plaintext"
 	"github.com/vblank/vblank/internal/probe"
 )

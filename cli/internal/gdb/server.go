@@ -10,7 +10,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/vblank/vblank/internal/debugger"
+	"github.com/vblank/vblank/cli/internal/debugger"
 	"github.com/vblank/vblank/internal/plaintext"
 	"github.com/vblank/vblank/internal/probe"
 )

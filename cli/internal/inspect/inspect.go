@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"github.com/vblank/vblank/cli/internal/console"
+	"github.com/vblank/vblank/cli/internal/debugger"
 	"github.com/vblank/vblank/core"
-	"github.com/vblank/vblank/internal/debugger"
 	"github.com/vblank/vblank/internal/probe"
 	"github.com/vblank/vblank/replay"
 )

@@ -18,10 +18,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/vblank/vblank/cli/internal/debugger"
 	"github.com/vblank/vblank/cli/internal/summary"
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/golden"
-	"github.com/vblank/vblank/internal/debugger"
 	"github.com/vblank/vblank/internal/testgame"
 	"github.com/vblank/vblank/replay"
 	"github.com/vblank/vblank/replay/replaytest"

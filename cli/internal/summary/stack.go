@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/vblank/vblank/cli/internal/console"
+	"github.com/vblank/vblank/cli/internal/debugger"
 	"github.com/vblank/vblank/core"
-	"github.com/vblank/vblank/internal/debugger"
 	"github.com/vblank/vblank/replay"
 )
 

@@ -5,8 +5,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/vblank/vblank/cli/internal/debugger"
 	"github.com/vblank/vblank/core"
-	"github.com/vblank/vblank/internal/debugger"
 )
 
 // cause is the code that did something.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/vblank/vblank/internal/debugger"
+	"github.com/vblank/vblank/cli/internal/debugger"
 	"github.com/vblank/vblank/internal/probe"
 )
 

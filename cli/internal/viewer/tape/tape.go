@@ -11,9 +11,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/vblank/vblank/cli/internal/debugger"
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/internal/checkpoint"
-	"github.com/vblank/vblank/internal/debugger"
 	"github.com/vblank/vblank/replay"
 )
 

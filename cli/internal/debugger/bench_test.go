@@ -6,9 +6,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/vblank/vblank/cli/internal/debugger"
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/firmware"
-	"github.com/vblank/vblank/internal/debugger"
 	"github.com/vblank/vblank/internal/probe"
 	"github.com/vblank/vblank/replay"
 )
@@ -16,9 +16,9 @@ import (
 // BenchmarkReverse sets going back in the example Breakout beside playing it forwards.
 func BenchmarkReverse(b *testing.B) {
 	const frames = 1000
-	image, err := os.ReadFile("../../examples/breakout/breakout.elf")
+	image, err := os.ReadFile("../../../examples/breakout/breakout.elf")
 	require.NoError(b, err)
-	r, err := replay.Open("../../examples/breakout/corpus/first-level.vbr")
+	r, err := replay.Open("../../../examples/breakout/corpus/first-level.vbr")
 	require.NoError(b, err)
 	b.Cleanup(func() { require.NoError(b, r.Close()) })
 	open := func(setup core.Setup) (core.Machine, error) {

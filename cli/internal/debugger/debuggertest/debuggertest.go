@@ -11,15 +11,15 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/vblank/vblank/cli/internal/debugger"
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/firmware"
-	"github.com/vblank/vblank/internal/debugger"
 )
 
 // Folder returns the one that holds debuggee.c and debuggee.elf.
 func Folder() string {
 	_, self, _, _ := runtime.Caller(0)
-	return filepath.Join(self, "../../../../firmware/testdata")
+	return filepath.Join(self, "../../../../../firmware/testdata")
 }
 
 func read(tb testing.TB, name string) []byte {

@@ -8,9 +8,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/vblank/vblank/cli/internal/debugger"
+	"github.com/vblank/vblank/cli/internal/debugger/debuggertest"
 	"github.com/vblank/vblank/core"
-	"github.com/vblank/vblank/internal/debugger"
-	"github.com/vblank/vblank/internal/debugger/debuggertest"
 	"github.com/vblank/vblank/internal/probe"
 )
 

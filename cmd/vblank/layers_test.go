@@ -1,0 +1,36 @@
+package main
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// The order is that of the table in docs/architecture.md.
+func TestAFolderImportsOnlyFromThoseBeforeIt(t *testing.T) {
+	const module = "github.com/vblank/vblank/"
+	folders := []string{"core", "internal", "games", "firmware", "replay", "corpus", "golden", "fuzz", "project", "cli", "examples", "cmd"}
+	rank := func(path string) int {
+		folder, _, _ := strings.Cut(strings.TrimPrefix(path, module), "/")
+		return slices.Index(folders, folder)
+	}
+	listing, err := exec.CommandContext(t.Context(), "go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...").Output()
+	require.NoError(t, err)
+	for line := range strings.Lines(string(listing)) {
+		paths := strings.Fields(line)
+		importer := paths[0]
+		require.NotEqual(t, -1, rank(importer), "%s is in no known folder", importer)
+		if strings.HasSuffix(importer, "test") {
+			continue
+		}
+		for _, imported := range paths[1:] {
+			if strings.HasPrefix(imported, module) {
+				assert.LessOrEqual(t, rank(imported), rank(importer), "%s imports %s", importer, imported)
+			}
+		}
+	}
+}
