@@ -3,12 +3,8 @@ package avr_test
 import (
 	"flag"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strconv"
-	"strings"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -19,7 +15,6 @@ import (
 var (
 	boardFlag  = flag.String("board", "arduboy", "the board of the images named after -args")
 	framesFlag = flag.Int("frames", 120, "how many frames of each to compare")
-	ardensFlag = flag.String("ardens", "", "testdata/ardens.cpp, built against Ardens' core")
 )
 
 func openImage(t testing.TB, path, board string) *firmware.Machine {
@@ -57,42 +52,4 @@ func TestImagesMatchReference(t *testing.T) {
 	for _, path := range flag.Args() {
 		check(path, *boardFlag, *framesFlag)
 	}
-}
-
-// playSeconds is how long each emulator plays a game from power-on, so translating counts too.
-const playSeconds = 15
-
-// BenchmarkArduboyBesideArdens plays the images named after -args, with the same taps in both emulators.
-func BenchmarkArduboyBesideArdens(b *testing.B) {
-	if *ardensFlag == "" {
-		b.Skip("needs -args -ardens PROGRAM and some Arduboy images")
-	}
-	for _, path := range flag.Args() {
-		b.Run(filepath.Base(path), func(b *testing.B) {
-			var ours, theirs float64
-			for b.Loop() {
-				ours += playTaps(openImage(b, path, "arduboy")).Seconds()
-				output, err := exec.CommandContext(b.Context(), *ardensFlag, path, strconv.Itoa(playSeconds)).Output()
-				require.NoError(b, err)
-				seconds, err := strconv.ParseFloat(strings.TrimSpace(string(output)), 64)
-				require.NoError(b, err)
-				theirs += seconds
-			}
-			b.ReportMetric(theirs/ours, "x-Ardens")
-		})
-	}
-}
-
-// playTaps holds a button in every other tenth of a second, and returns the time that it all took.
-func playTaps(machine *firmware.Machine) time.Duration {
-	const up, down, left, right, a, b = 0, 1, 2, 3, 4, 5
-	taps := [...]int{a, b, a, right, a, up, left, down}
-	in := machine.Spec().Idle()
-	start := time.Now()
-	for cycles := 0; cycles < playSeconds*core.ClockHz; {
-		tenths := cycles / (core.ClockHz / 10)
-		in.Buttons = core.Buttons(tenths%2) << taps[tenths/2%len(taps)]
-		cycles += machine.Step(in).DurationCycles
-	}
-	return time.Since(start)
 }

@@ -18,12 +18,12 @@ func (s Simavr) RaceByCPU(b *testing.B, chip string, flash []byte, start func(),
 	var ours, ratios []float64
 	for b.Loop() {
 		start()
-		before := cpuSeconds(b)
+		before := CPUSeconds(b)
 		var cycles uint64
 		for cycles < stretchCycles {
 			cycles += frame()
 		}
-		seconds := cpuSeconds(b) - before
+		seconds := CPUSeconds(b) - before
 		theirs, err := strconv.ParseFloat(string(run(b, flash, s.driver, chip, "time", strconv.FormatUint(cycles, 10))), 64)
 		require.NoError(b, err)
 		ours = append(ours, float64(cycles)/seconds)
@@ -34,7 +34,8 @@ func (s Simavr) RaceByCPU(b *testing.B, chip string, flash []byte, start func(),
 	b.ReportMetric(Median(ratios), "x-simavr")
 }
 
-func cpuSeconds(tb testing.TB) float64 {
+// CPUSeconds returns the CPU time that this process has used.
+func CPUSeconds(tb testing.TB) float64 {
 	var usage syscall.Rusage
 	require.NoError(tb, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
 	return float64(usage.Utime.Nano()+usage.Stime.Nano()) / 1e9
