@@ -2,6 +2,7 @@ package core
 
 import (
 	"fmt"
+	"math"
 	"reflect"
 	"strconv"
 	"unsafe"
@@ -58,9 +59,12 @@ type stateLister struct {
 
 // stateVariables lists the state's numbers, apart from the picture and other buffers.
 func (m *GameMachine[S]) stateVariables(selection StateSelection) []StateVariable {
-	state := new(*m.State())
-	picture := unsafe.SliceData(m.game.Picture(state).Bits)
-	l := stateLister{selection: selection, pictureOffset: uintptr(unsafe.Pointer(picture)) - uintptr(unsafe.Pointer(state))}
+	l := stateLister{selection: selection, pictureOffset: math.MaxInt}
+	if m.game.Picture != nil {
+		state := new(*m.State())
+		picture := unsafe.SliceData(m.game.Picture(state).Bits)
+		l.pictureOffset = uintptr(unsafe.Pointer(picture)) - uintptr(unsafe.Pointer(state))
+	}
 	l.add("", reflect.TypeFor[S](), 0)
 	return l.variables
 }

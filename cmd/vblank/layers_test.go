@@ -13,7 +13,7 @@ import (
 // The order is that of the table in docs/architecture.md.
 func TestAFolderImportsOnlyFromThoseBeforeIt(t *testing.T) {
 	const module = "github.com/vblank/vblank/"
-	folders := []string{"core", "internal", "games", "firmware", "replay", "corpus", "golden", "fuzz", "project", "cli", "examples", "cmd"}
+	folders := []string{"core", "internal", "firmware", "replay", "corpus", "golden", "fuzz", "project", "games", "cli", "examples", "cmd"}
 	rank := func(path string) int {
 		folder, _, _ := strings.Cut(strings.TrimPrefix(path, module), "/")
 		return slices.Index(folders, folder)

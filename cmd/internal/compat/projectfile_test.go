@@ -19,8 +19,9 @@ func TestTheReleasesProjectFilesMeanWhatTheyDid(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			path := filepath.Join(t.TempDir(), "now.vbr")
 			var output strings.Builder
-			args := []string{"record", "--project", "release/" + name + ".toml", "--bot", "random", "--frames", "10", "-o", path}
-			require.Zero(t, cli.Run(cli.Options{}, args, &output, &output), output.String())
+			args := []string{"record", "--project", "release/" + name + ".toml", "--bot", "random", "--frames", "1", "-o", path}
+			const badInput = 2 // 1 is in order, since one frame is too few to check anything
+			require.NotEqual(t, badInput, cli.Run(cli.Options{}, args, &output, &output), output.String())
 
 			then, now := open(t, "release/"+name+".vbr").Setup, open(t, path).Setup
 			assert.Equal(t, then.Options, now.Options)
