@@ -34,7 +34,7 @@ func playPaced(t *testing.T, setup core.Setup, options keys, seed uint64) (frame
 	c.play(2)
 	for range 40 {
 		frame := c.play(1, "a", "right")
-		frames = append(frames, fmt.Sprint(frame.Picture.Bits, frame.Sound))
+		frames = append(frames, fmt.Sprintf("%x %v", frame.Picture.Bits, frame.Sound))
 	}
 	assert.Empty(t, c.warned)
 	return frames

@@ -103,7 +103,9 @@ func TestARunSurvivesAnEqualOneThatRemovesItsFiles(t *testing.T) {
 	options.Open = func(setup core.Setup) (core.Machine, error) {
 		saved, _ := filepath.Glob(filepath.Join(options.Out, "findings", "*.vbr"))
 		for _, path := range saved {
-			assert.NoError(t, os.Remove(path))
+			if err := os.Remove(path); err != nil {
+				return nil, err
+			}
 		}
 		return open(setup)
 	}

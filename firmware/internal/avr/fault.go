@@ -36,7 +36,6 @@ type Fault struct {
 type faultHooks struct {
 	allows        func(kind FaultKind, pc uint32) bool
 	hasBootloader bool
-	following
 }
 
 // AllowFaults has the chip ask before it lists a fault, so that one which is

@@ -198,7 +198,7 @@ func (c *compiler) testPendingFlag(flag byte) (_ comparison, found bool) {
 		return comparison{asm.Equal, p.result, 0}, true
 	case flag == isa.FlagZ && isSum && sum.TopZero:
 		return comparison{asm.Disjoint, p.result, 0xFF << (bits - 8)}, true
-	case flag == isa.FlagZ && !(isSum && sum.KeepsZero()):
+	case flag == isa.FlagZ && (!isSum || !sum.KeepsZero()):
 		return comparison{asm.Disjoint, p.result, 1<<bits - 1}, true
 	case flag == isa.FlagS && isSum && sum.Subtracts && !sum.Carries:
 		c.extend(temp0, p.a, len(sum.A), true)
