@@ -10,8 +10,8 @@ import (
 type Follower interface {
 	Observer
 	// Run executes instructions in place of the chip, on the terms of a block of
-	// package ir. It stops before a marked instruction, and one of the ops to leave.
-	Run(s *ir.State, code []Decoded, leave *OpSet)
+	// package ir. It stops before an instruction that the chip keeps.
+	Run(s *ir.State, code []Decoded, turn *Turn)
 	// Ignores reports whether it can do without hearing of work on some registers and the flags.
 	Ignores(registers isa.Set) bool
 }
@@ -19,17 +19,50 @@ type Follower interface {
 // Decoded is an instruction of the chip's program.
 type Decoded = instruction
 
-// IsMarked reports whether the chip has more to do at an instruction than execute it.
-func (in *Decoded) IsMarked() bool { return in.alone || in.closesSpin || in.startsCountdown }
+// A Turn is what the chip asks of a follower during one Run.
+type Turn struct {
+	chip     *Chip
+	traced   bool
+	spinning bool
+	keptOp   isa.Op // or an illegal one
+}
 
-// An OpSet is indexed by [isa.Op].
-type OpSet [256]bool
+// Keeps reports whether the chip has more to do at an instruction than execute it.
+func (t *Turn) Keeps(in *Decoded) bool {
+	endsSpin := t.spinning && !in.idle
+	return in.alone || in.closesSpin || in.startsCountdown || in.Op == t.keptOp || endsSpin
+}
+
+// Compare gives a fuzzer the operands of an instruction that is about to compare or subtract.
+func (t *Turn) Compare(pc uint) {
+	if t.traced {
+		t.chip.noteComparison(uint16(pc))
+	}
+}
+
+// Decide gives a fuzzer the outcome of a branch or a skip.
+func (t *Turn) Decide(pc uint, taken bool) {
+	if t.traced {
+		t.countEdge(uint16(pc), taken)
+	}
+}
+
+func (t *Turn) countEdge(pc uint16, taken bool) {
+	if t.chip.traceSiteAt(pc).countsEdges {
+		t.chip.feedback.Count(ir.BranchEdge(pc, taken), hitsPerPass(t.spinning))
+	}
+}
+
+func (c *Chip) noteComparison(pc uint16) {
+	if comparison := c.traceSiteAt(pc).comparison; comparison != nil {
+		c.feedback.Note(comparison, (*ir.Data)(&c.data))
+	}
+}
 
 type following struct {
 	follower Follower
 	followed ir.State
-	// The ops that the follower leaves to the chip, when that is not traced and when it is.
-	leftOps, leftTracedOps OpSet
+	turn     Turn
 }
 
 // Follow gives a chip its one follower, before the first Run.
@@ -40,10 +73,9 @@ func (c *Chip) Follow(f Follower) {
 	for pc := range c.program.instructions {
 		_, c.program.instructions[pc].startsCountdown = c.countdownAt(uint16(pc))
 	}
-	c.leftOps[isa.BST] = c.video != nil // it may start a run of pixels
-	c.leftTracedOps = c.leftOps
-	for _, op := range []isa.Op{isa.CP, isa.CPI, isa.SUB, isa.SUBI, isa.SBIW, isa.BRBS, isa.BRBC, isa.CPSE, isa.SBRC, isa.SBRS} {
-		c.leftTracedOps[op] = true
+	c.turn.chip = c
+	if c.video != nil {
+		c.turn.keptOp = isa.BST // it may start a run of pixels
 	}
 }
 
@@ -66,7 +98,7 @@ func (c *Chip) runFollowed() {
 	}
 }
 
-// takeUnfollowedShortcut takes one that reaches no RAM, and no register that the follower cares about.
+// takeUnfollowedShortcut takes one that changes nothing that the follower cares about.
 func (c *Chip) takeUnfollowedShortcut() bool {
 	var registers isa.Set
 	found := c.translation().shortcutAt(c.pc)
@@ -79,6 +111,8 @@ func (c *Chip) takeUnfollowedShortcut() bool {
 		for _, register := range s.counter() {
 			registers |= isa.Register(register)
 		}
+	case *clockWait: // it shows the follower one lap, and skips only laps that repeat it
+		return s.take(c, c.burstCycles())
 	default:
 		return false
 	}
@@ -87,7 +121,7 @@ func (c *Chip) takeUnfollowedShortcut() bool {
 
 // runFollower is runPlain for a chip with a follower.
 func (c *Chip) runFollower(budgetCycles uint64) (usedCycles uint64) {
-	if c.spin != notSpinning || !c.inSRAM(c.sp) {
+	if !c.inSRAM(c.sp) {
 		return 0
 	}
 	budgetCycles = min(budgetCycles, maxBurstCycles)
@@ -100,12 +134,10 @@ func (c *Chip) runFollower(budgetCycles uint64) (usedCycles uint64) {
 	s.StackFloor = max(c.lowestSP, c.ramStart)
 	s.StackCeiling = min(c.returnGuard(), c.ramEnd)
 	s.Forbidden = withBits(0, isa.FlagI, c.pending != 0 || c.pendingStale)
-	leave := &c.leftOps
-	if c.traces() {
-		leave = &c.leftTracedOps
-	}
+	c.turn.traced = c.traces()
+	c.turn.spinning = c.spin != notSpinning
 
-	c.follower.Run(s, c.program.instructions, leave)
+	c.follower.Run(s, c.program.instructions, &c.turn)
 
 	c.pc = s.PC
 	c.sp = s.SP

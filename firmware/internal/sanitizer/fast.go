@@ -18,7 +18,7 @@ const longestCycles = 4
 // pointers and peripherals to the chip and Instruction, which alone report.
 //
 // It is one long function so that the CPU's state can stay in the host's registers.
-func (s *Sanitizer) Run(cpu *ir.State, code []avr.Decoded, leave *avr.OpSet) {
+func (s *Sanitizer) Run(cpu *ir.State, code []avr.Decoded, turn *avr.Turn) {
 	if s.flags.undefined&^isa.FlagT != 0 || s.suspect.sizeBytes > 0 {
 		return
 	}
@@ -29,7 +29,7 @@ func (s *Sanitizer) Run(cpu *ir.State, code []avr.Decoded, leave *avr.OpSet) {
 run:
 	for budgetCycles > longestCycles && pc+3 < uint(len(code)) {
 		in := &code[pc]
-		if in.IsMarked() || leave[in.Op] {
+		if turn.Keeps(in) {
 			break
 		}
 		d := &s.registers[in.D%32]
@@ -63,6 +63,7 @@ run:
 			if d.undefined|r.undefined != 0 {
 				break run
 			}
+			turn.Compare(pc)
 			b := data[in.R]
 			difference := uint32(a) - uint32(b) - uint32(status&carryIn[in.Op])
 			status = keepingZero(in.Op, status, afterSum(status, a, b, difference))
@@ -74,6 +75,7 @@ run:
 			if d.undefined != 0 {
 				break run
 			}
+			turn.Compare(pc)
 			difference := uint32(a) - uint32(in.K) - uint32(status&carryIn[in.Op])
 			status = keepingZero(in.Op, status, afterSum(status, a, byte(in.K), difference))
 			if in.Op != isa.CPI {
@@ -87,6 +89,7 @@ run:
 			before := pair(data, in.D)
 			result := uint32(before) + uint32(in.K)
 			if in.Op == isa.SBIW {
+				turn.Compare(pc)
 				result = uint32(before) - uint32(in.K)
 			}
 			status = afterWordSum(status, before, result)
@@ -263,7 +266,9 @@ run:
 			if s.flags.undefined&in.R != 0 || !isTarget(uint(in.K), code) {
 				break run
 			}
-			if (status&in.R != 0) == (in.Op == isa.BRBS) {
+			taken := (status&in.R != 0) == (in.Op == isa.BRBS)
+			turn.Decide(pc, taken)
+			if taken {
 				next = uint(in.K)
 				budgetCycles--
 			}
@@ -277,6 +282,8 @@ run:
 			if undefined != 0 {
 				break run
 			}
+			turn.Compare(pc)
+			turn.Decide(pc, skips)
 			if skips {
 				budgetCycles -= int64(code[next].Words)
 				next += uint(code[next].Words)

@@ -58,6 +58,40 @@ func TestFastPathDoesWhatTheChipAndTheObserverDo(t *testing.T) {
 	}
 }
 
+// The laps of a wait like Arduino's delay are skipped, under the sanitizer too.
+func TestWaitForTheClockEndsAsOnTheReferencePath(t *testing.T) {
+	flash := avrtest.Assemble(`put TCCR0B, 3; rjmp wait
+		now: in r19, SREG; cli; clr r23; in r22, TCNT0; out SREG, r19
+		ldi r20, 2; lsl r22; rol r23; dec r20; brne .-3; ret
+		wait: rcall now; cpi r22, 0xE8; sbci r23, 3; brcs wait
+		put TCNT0, 0; lds r0, 0x310; inc r0; sts 0x310, r0; rjmp wait`)
+	fast := sanitized(t, flash, false)
+	reference := sanitized(t, flash, true)
+	fast.chip.Run(200_000)
+	reference.chip.Run(200_000)
+	require.EqualValues(t, 200_000/(250*64), fast.ram[0x310])
+	require.True(t, slices.Equal(reference.chip.Snapshot(nil), fast.chip.Snapshot(nil)), "the chips differ")
+	require.True(t, slices.Equal(meaningOf(reference), meaningOf(fast)), "the shadows differ")
+}
+
+// Delays are left out, since their skipped laps give no feedback.
+func TestFastPathGivesTheFuzzerTheSameFeedback(t *testing.T) {
+	random := rand.New(rand.NewPCG(15, 2))
+	for program := range 20 {
+		ending := []string{"jmp main", "spin: lds r16, 0x100; cpi r16, 1; brne spin; jmp main"}[program%2]
+		flash := avrtest.Assemble("nop; main: " + avrtest.Random(random, avrtest.Instructions, 200) + ending)
+		var feedback [2]avr.Feedback
+		for i, reference := range []bool{true, false} {
+			chip := sanitized(t, flash, reference).chip
+			chip.SetFeedback(&feedback[i])
+			chip.Run(3000)
+		}
+		require.NotEmpty(t, feedback[0].Touched)
+		require.True(t, feedback[0].Edges == feedback[1].Edges, "the edges differ")
+		require.Equal(t, feedback[0].Comparisons, feedback[1].Comparisons)
+	}
+}
+
 // Two runs that differ only in undefined bits must agree on every bit that is said to be defined.
 func TestDefinedBitsDoNotDependOnUndefinedOnes(t *testing.T) {
 	random := rand.New(rand.NewPCG(15, 1))
