@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/token"
+	"go/types"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -39,8 +40,8 @@ var swaps = [][2]token.Token{
 }
 
 // Faults lists every fault of the game in a folder, in an order drawn from the
-// seed. Some do not compile.
-func Faults(dir string, seed uint64) ([]Fault, error) {
+// seed. Some do not compile. Given a list as in [RuleCode], it keeps to that code.
+func Faults(dir string, seed uint64, only ...string) ([]Fault, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, err
@@ -50,7 +51,11 @@ func Faults(dir string, seed uint64) ([]Fault, error) {
 		return nil, err
 	}
 	l := lister{files: g.files}
-	g.walkStep(l.visit)
+	if len(only) == 0 {
+		g.walk([]types.Object{g.step}, wholeStep, l.visit)
+	} else {
+		g.walk(g.functionsIn(only), rulesOnly, l.visit)
+	}
 	slices.SortStableFunc(l.faults, func(a, b Fault) int {
 		return cmp.Or(cmp.Compare(a.At.Filename, b.At.Filename), a.At.Offset-b.At.Offset)
 	})

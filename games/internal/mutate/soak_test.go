@@ -20,10 +20,11 @@ import (
 var (
 	seed        = flag.Uint64("mutate.seed", 2, "seed of the draw of faults")
 	mutantsEach = flag.Int("mutate.n", 30, "mutants for each game")
+	fuzzFrames  = flag.Int("mutate.frames", 1_000_000, "frames of fuzzing for each mutant")
 )
 
 // score counts mutants.
-type score struct{ tried, caught, byInvariants int }
+type score struct{ tried, caught, byFuzzing int }
 
 func (s *score) add(v Verdict) {
 	s.tried++
@@ -31,33 +32,45 @@ func (s *score) add(v Verdict) {
 		s.caught++
 	}
 	if v.Invariant != "" {
-		s.byInvariants++
+		s.byFuzzing++
 	}
 }
 
 func (s score) String() string {
-	return fmt.Sprintf("%d mutants: %d caught by invariants with goldens (%.1f%%), %d by invariants alone (%.1f%%)",
-		s.tried, s.caught, s.percent(s.caught), s.byInvariants, s.percent(s.byInvariants))
+	return fmt.Sprintf("%d mutants: %d caught by fuzzing the invariants (%.1f%%), %d with the corpus too (%.1f%%)",
+		s.tried, s.byFuzzing, s.percent(s.byFuzzing), s.caught, s.percent(s.caught))
 }
 
 func (s score) percent(n int) float64 { return 100 * float64(n) / float64(s.tried) }
 
-func TestSoakMutationScore(t *testing.T) {
-	var total score
-	for _, game := range games.All() {
-		name := game.Spec().Name
-		t.Run(name, func(t *testing.T) { scoreGame(t, filepath.Join("..", "..", name), &total) })
-	}
-	t.Log(total)
+func TestSoakMutationOfRuleCode(t *testing.T) {
+	total := scoreGames(t, RuleCode)
+	assert.GreaterOrEqual(t, total.percent(total.byFuzzing), 90.0)
+}
+
+func TestSoakMutationOfAllCode(t *testing.T) {
+	total := scoreGames(t, nil)
 	assert.GreaterOrEqual(t, total.percent(total.caught), 95.0)
 }
 
-func scoreGame(t *testing.T, dir string, total *score) {
-	faults, err := Faults(dir, *seed)
-	require.NoError(t, err)
-	control, err := Try(Fault{At: token.Position{Filename: faults[0].At.Filename}})
-	require.NoError(t, err)
-	require.Zero(t, control, "the game fails with no fault in it")
+// scoreGames plants faults in the listed code of each game, or anywhere in one that has no list.
+func scoreGames(t *testing.T, lists map[string][]string) (total score) {
+	for _, game := range games.All() {
+		name := game.Spec().Name
+		t.Run(name, func(t *testing.T) {
+			faults, err := Faults(filepath.Join("..", "..", name), *seed, lists[name]...)
+			require.NoError(t, err)
+			scoreGame(t, faults, &total)
+		})
+	}
+	t.Log(total)
+	return total
+}
+
+func scoreGame(t *testing.T, faults []Fault, total *score) {
+	control := attempt(Fault{At: token.Position{Filename: faults[0].At.Filename}})
+	require.NoError(t, control.err)
+	require.Zero(t, control.Verdict, "the game fails with no fault in it")
 
 	var own score
 	for result := range parallel.Map(faults, 0, attempt) {
@@ -67,11 +80,7 @@ func scoreGame(t *testing.T, dir string, total *score) {
 		require.NoError(t, result.err)
 		own.add(result.Verdict)
 		total.add(result.Verdict)
-		if result.Caught() {
-			t.Logf("caught   %v: %+v", result.fault, result.Verdict)
-		} else {
-			t.Logf("SURVIVED %v", result.fault)
-		}
+		t.Logf("%v: %v", result.fault, result.Verdict)
 		if own.tried == *mutantsEach {
 			break
 		}
@@ -86,6 +95,6 @@ type attempted struct {
 }
 
 func attempt(fault Fault) attempted {
-	verdict, err := Try(fault)
+	verdict, err := Try(fault, *fuzzFrames)
 	return attempted{verdict, fault, err}
 }

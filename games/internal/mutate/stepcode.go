@@ -116,9 +116,17 @@ func (g *game) noteCode(file *ast.File) {
 	})
 }
 
-// walkStep visits each node of the code that Step reaches, but for what only
-// charges the meter or serves a variant.
-func (g *game) walkStep(visit func(ast.Node)) {
+// reach says how far a walk goes from its roots.
+type reach uint8
+
+const (
+	wholeStep reach = iota // into every function and constant
+	rulesOnly              // into constants alone, and not into calls that draw or sound
+)
+
+// walk visits each node of the code that the roots reach, but for what only charges
+// the meter or serves a variant. It returns the functions and constants that it entered.
+func (g *game) walk(roots []types.Object, extent reach, visit func(ast.Node)) map[types.Object]bool {
 	seen := map[types.Object]bool{}
 	var walk func(ast.Node) bool
 	enter := func(object types.Object) {
@@ -130,9 +138,12 @@ func (g *game) walkStep(visit func(ast.Node)) {
 	walk = func(node ast.Node) bool {
 		switch node := node.(type) {
 		case *ast.Ident:
-			enter(g.info.Uses[node])
+			used := g.info.Uses[node]
+			if _, isConstant := used.(*types.Const); isConstant || extent == wholeStep {
+				enter(used)
+			}
 		case *ast.ExprStmt:
-			if isCharge(node.X) {
+			if isCharge(node.X) || extent == rulesOnly && g.isOutput(node.X) {
 				return false
 			}
 		case *ast.CaseClause:
@@ -150,7 +161,10 @@ func (g *game) walkStep(visit func(ast.Node)) {
 		visit(node)
 		return true
 	}
-	enter(g.step)
+	for _, root := range roots {
+		enter(root)
+	}
+	return seen
 }
 
 func isCharge(expr ast.Expr) bool {

@@ -17,10 +17,8 @@ var ErrStillborn = errors.New("the mutant does not compile")
 
 // Verdict says what noticed a fault.
 type Verdict struct {
-	// Invariant names the first that failed, in the corpus or in random play.
-	Invariant string
-	// Differs says that a frame departed from the corpus's golden one.
-	Differs bool
+	// Report is empty if the program died.
+	trial.Report
 	// Died says that the program hung, or crashed outside a step.
 	Died bool
 }
@@ -28,8 +26,20 @@ type Verdict struct {
 // Caught reports whether anything noticed.
 func (v Verdict) Caught() bool { return v != Verdict{} }
 
+func (v Verdict) String() string {
+	switch {
+	case v.Invariant != "":
+		return fmt.Sprintf("breaks %s within %d frames", v.Invariant, v.Frames)
+	case v.Recording != "":
+		return "ESCAPED the fuzzer, but fails " + filepath.Base(v.Recording)
+	case v.Died:
+		return "ESCAPED the fuzzer by hanging or crashing"
+	}
+	return "ESCAPED the fuzzer and the corpus"
+}
+
 // cpuLimitSeconds ends a mutant that hangs. CPU time is fair on a busy computer, as wall time is not.
-const cpuLimitSeconds = 8
+const cpuLimitSeconds = 20
 
 const gamesPath = "github.com/vblank/vblank/games/"
 
@@ -53,8 +63,9 @@ func main() { trial.Main(game.Mutant) }
 `
 )
 
-// Try builds the game with a fault in it and puts it on trial. It changes no source file.
-func Try(fault Fault) (verdict Verdict, err error) {
+// Try builds the game with a fault in it and puts it on trial, with so many frames
+// of fuzzing. It changes no source file.
+func Try(fault Fault, frames int) (verdict Verdict, err error) {
 	work, err := os.MkdirTemp("", "mutant")
 	if err != nil {
 		return verdict, err
@@ -64,16 +75,17 @@ func Try(fault Fault) (verdict Verdict, err error) {
 	if err := build(fault, program); err != nil {
 		return verdict, err
 	}
-	cmd := exec.Command("sh", "-c", fmt.Sprintf(`ulimit -t %d; exec "$0"`, cpuLimitSeconds), program)
+	cmd := exec.Command("sh", "-c", fmt.Sprintf(`ulimit -t %d; exec "$0" -frames %d`, cpuLimitSeconds, frames), program)
 	cmd.Dir = filepath.Dir(fault.At.Filename)
 	out, err := cmd.Output()
-	_, verdict.Died = errors.AsType[*exec.ExitError](err)
-	if err != nil && !verdict.Died {
+	if _, died := errors.AsType[*exec.ExitError](err); died {
+		return Verdict{Died: true}, nil
+	}
+	if err != nil {
 		return verdict, err
 	}
-	verdict.Differs = strings.Contains(string(out), trial.Differs)
-	_, verdict.Invariant, _ = strings.Cut(strings.TrimSpace(string(out)), trial.Violates)
-	return verdict, nil
+	err = json.Unmarshal(out, &verdict.Report)
+	return verdict, err
 }
 
 func build(fault Fault, program string) error {

@@ -2,67 +2,56 @@
 package trial
 
 import (
-	"fmt"
+	"context"
+	"encoding/json"
+	"flag"
 	"log"
+	"os"
 
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/corpus"
+	"github.com/vblank/vblank/fuzz"
 	"github.com/vblank/vblank/golden"
 )
 
-// What a trial prints. An invariant's name follows Violates.
-const (
-	Differs  = "a frame differs"
-	Violates = "violates "
-)
+// Report is what a trial prints, as JSON. A trial stops at the first sign of a fault.
+type Report struct {
+	// Invariant names the one that the fuzzer broke, after exploring so many Frames.
+	Invariant string
+	Frames    int64
+	// Recording is the one of the corpus that differed or broke an invariant, if the fuzzer found nothing.
+	Recording string
+}
 
-const (
-	randomSeeds      = 10
-	randomFramesEach = 10_000
-)
-
-// Main plays the corpus under the current folder and then some random input,
-// until an invariant fails.
+// Main fuzzes a game from power-on, and then verifies the corpus under the current folder.
 func Main(game core.Target) {
-	violations, err := playCorpus(game)
-	for seed := uint64(1); seed <= randomSeeds && len(violations) == 0 && err == nil; seed++ {
-		violations, err = playAtRandom(game, seed)
+	frames := flag.Int64("frames", 1, "how many frames to fuzz")
+	flag.Parse()
+	report, err := try(game, *frames)
+	if err == nil {
+		err = json.NewEncoder(os.Stdout).Encode(report)
 	}
 	if err != nil {
 		log.Fatal(err)
 	}
-	if len(violations) > 0 {
-		fmt.Println(Violates + violations[0].Name)
-	}
 }
 
-func playCorpus(game core.Target) ([]core.Violation, error) {
+func try(game core.Target, frames int64) (Report, error) {
+	result, err := fuzz.Run(context.Background(), fuzz.Options{
+		Open: game.Open, Setup: core.Setup{Seed: 1}, Frames: frames, StopAtFirst: true, ShrinkFrames: 1, Workers: 1,
+	})
+	if err != nil {
+		return Report{}, err
+	}
+	if len(result.Findings) > 0 {
+		return Report{Invariant: result.Findings[0].Name, Frames: result.Frames}, nil
+	}
 	paths, err := corpus.Paths("testdata/corpus")
 	for _, path := range paths {
-		result := golden.VerifyFile(path, game.Open)
-		if result.Difference != nil {
-			fmt.Println(Differs)
-		}
-		if len(result.Violations) > 0 || result.Err != nil {
-			return result.Violations, result.Err
+		verified := golden.VerifyFile(path, game.Open)
+		if verified.Difference != nil || len(verified.Violations) > 0 || verified.Err != nil {
+			return Report{Recording: path}, verified.Err
 		}
 	}
-	return nil, err
-}
-
-func playAtRandom(game core.Target, seed uint64) ([]core.Violation, error) {
-	m, err := game.Open(core.Setup{Seed: seed})
-	if err != nil {
-		return nil, err
-	}
-	bot, err := core.NewBot(m, core.RandomBot)
-	if err != nil {
-		return nil, err
-	}
-	for range randomFramesEach {
-		if frame := m.Step(bot()); len(frame.Violations) > 0 {
-			return frame.Violations, nil
-		}
-	}
-	return nil, nil
+	return Report{}, err
 }
