@@ -6,8 +6,10 @@
 // The operators move a bound (< and <=), invert a condition, flip a sign, take an
 // integer literal one up or down, and drop a statement. Invariants, goals, bots,
 // landmarks, variants, charges to the meter, tables and shared code are left out.
-// A mutant plays its game's corpus and then the random bot. The rule tests are not
-// run, so they add nothing to the score. Any change to a step gives another draw.
+// A mutant is fuzzed from power-on, and plays its game's corpus if that finds
+// nothing. The rule tests are not run, so they add nothing to the score. Any change
+// to a step gives another draw.
 //
-// The campaign is TestSoakMutationScore; docs/measurements.md has its figures.
+// The campaigns are TestSoakMutationOfRuleCode and TestSoakMutationOfAllCode;
+// docs/measurements.md has their figures.
 package mutate

@@ -54,7 +54,11 @@ func Faults(dir string, seed uint64, only ...string) ([]Fault, error) {
 	if len(only) == 0 {
 		g.walk([]types.Object{g.step}, wholeStep, l.visit)
 	} else {
-		g.walk(g.functionsIn(only), rulesOnly, l.visit)
+		functions, err := g.functionsIn(only)
+		if err != nil {
+			return nil, err
+		}
+		g.walk(functions, rulesOnly, l.visit)
 	}
 	slices.SortStableFunc(l.faults, func(a, b Fault) int {
 		return cmp.Or(cmp.Compare(a.At.Filename, b.At.Filename), a.At.Offset-b.At.Offset)

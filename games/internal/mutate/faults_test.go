@@ -37,3 +37,16 @@ func TestFaultsAreThoseOfTheCleanStep(t *testing.T) {
 	require.NoError(t, err)
 	assert.NotEqual(t, faults, other)
 }
+
+func TestAListKeepsFaultsToItsFunctionsAndTheirConstants(t *testing.T) {
+	if testing.Short() {
+		t.Skip("runs the go tool")
+	}
+	for function, want := range map[string]int{"Step": 1, "fall": 5, "toy.go": 6} {
+		faults, err := Faults("testdata/toy", 1, function)
+		require.NoError(t, err)
+		assert.Len(t, faults, want, function)
+	}
+	_, err := Faults("testdata/toy", 1, "renamed")
+	assert.ErrorContains(t, err, "renamed")
+}

@@ -1,6 +1,7 @@
 package mutate
 
 import (
+	"fmt"
 	"go/ast"
 	"go/types"
 	"path/filepath"
@@ -46,15 +47,23 @@ func (g *game) fileOf(object types.Object) string {
 	return filepath.Base(g.files.Position(object.Pos()).Filename)
 }
 
-// functionsIn returns the functions that Step reaches and that are listed, by name or by file.
-func (g *game) functionsIn(list []string) (functions []types.Object) {
-	for object := range g.walk([]types.Object{g.step}, wholeStep, func(ast.Node) {}) {
-		_, isFunction := object.(*types.Func)
-		if isFunction && (slices.Contains(list, object.Name()) || slices.Contains(list, g.fileOf(object))) {
-			functions = append(functions, object)
+// functionsIn returns the functions that Step reaches and that are listed, by name
+// or by file. An entry that matches none is an error, lest a renaming shrink the list.
+func (g *game) functionsIn(list []string) (functions []types.Object, err error) {
+	reached := g.walk([]types.Object{g.step}, wholeStep, func(ast.Node) {})
+	for _, entry := range list {
+		count := len(functions)
+		for object := range reached {
+			_, isFunction := object.(*types.Func)
+			if isFunction && (object.Name() == entry || g.fileOf(object) == entry) {
+				functions = append(functions, object)
+			}
+		}
+		if len(functions) == count {
+			return nil, fmt.Errorf("the step reaches no function or file named %s", entry)
 		}
 	}
-	return functions
+	return functions, nil
 }
 
 // isOutput reports whether an expression is a call that draws or sounds.
