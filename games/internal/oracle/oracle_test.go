@@ -1,11 +1,13 @@
 package oracle
 
 import (
+	"image"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/games/internal/scores"
 )
 
@@ -52,4 +54,13 @@ func TestTableVerdicts(t *testing.T) {
 	} {
 		require.Error(t, err, name)
 	}
+}
+
+func TestShowsNumber(t *testing.T) {
+	picture := core.Picture{Width: 32, Height: 8, Bits: make([]byte, 32)}
+	canvas := core.NewCanvas(picture, new(core.Output))
+	canvas.Text(3, 1, core.SmallFont, "047", core.White)
+	require.NoError(t, ShowsNumber(picture, image.Pt(3, 1), 3, 47))
+	require.Error(t, ShowsNumber(picture, image.Pt(3, 1), 3, 147))
+	require.Error(t, ShowsNumber(picture, image.Pt(4, 1), 3, 47))
 }
