@@ -2,6 +2,7 @@ package asteroids
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -25,18 +26,28 @@ func invariants() []core.Invariant[State] {
 		core.NewInvariant("objects-lit", "every live object's pixels are lit", checkObjectsLit),
 		core.NewInvariant("score-table", "the table is sorted, loads as stored and changes only by a new entry, and EEPROM outside its slot never changes", checkScoreTable),
 		core.NewInvariant("motion", "objects move by their velocity and wrap, asteroids never stop, and the ship's speed is capped", checkMotion),
-		core.NewInvariantWithMemory("shots", "each shot takes a press, and flies for 16 ticks unless it hits", checkShots),
+		core.NewInvariantWithMemory("shots", "each press fires one shot, if one is free, which flies ahead for 16 ticks unless it hits", checkShots),
 		core.NewInvariantWithMemory("pitch", "a shot's pitch falls 100 Hz a frame, and no pitch is below 100 Hz", checkPitch),
+		core.NewInvariantWithMemory("ship-status", "hyperspace lasts 10 ticks and a wreck 30, and a new ship waits until the middle is clear", checkShipStatus),
+		core.NewInvariantWithMemory("controls", "the ship turns and thrusts as the buttons say", checkControls),
+		core.NewInvariant("pieces", "new asteroids start at their parent or far from the ship, on a slant and at their size's speed", checkPieces),
+		core.NewInvariant("saucer", "the saucer stays for one crossing unless it is shot, and keeps one shot in flight", checkSaucer),
+		core.NewInvariant("explosions", "each hit shows an explosion, and nothing else does", checkExplosions),
+		core.NewInvariant("level", "the level rises by one when the last asteroid goes, and at no other time", checkLevel),
+		core.NewInvariantWithMemory("screens", "each screen lasts its time, and exactly the top ten scores ask for initials", checkScreens),
 	}
 }
 
 // inGame reports whether the frame began during a game.
 func inGame(t *transition) bool { return t.Before.screen == playScreen }
 
+func startsGame(t *transition) bool { return !inGame(t) && t.After.screen == playScreen }
+
+// ticked reports whether the frame ran a tick of a game, as every second one does.
+func ticked(t *transition) bool { return inGame(t) && t.Before.frames%2 == 1 }
+
 // moved reports whether the frame ran a tick that was not paused.
-func moved(t *transition) bool {
-	return inGame(t) && t.Before.frames%2 == 1 && t.Before.ship.status != wrecked
-}
+func moved(t *transition) bool { return ticked(t) && t.Before.ship.status != wrecked }
 
 func died(t *transition) bool {
 	return t.After.ship.status == wrecked && t.Before.ship.status != wrecked
@@ -71,7 +82,7 @@ func checkAsteroidCount(t *transition) error {
 }
 
 func expectedCounts(t *transition) [large + 1]int {
-	if t.Before.levelDelayTicks > 0 && t.After.levelDelayTicks == 0 {
+	if asteroidsArrive(t) {
 		arrivals := min(5, 3+(int(t.After.level)-1)/2)
 		return [...]int{none: 16 - arrivals, large: arrivals}
 	}
@@ -124,7 +135,8 @@ func checkShips(deaths *int32, t *transition) error {
 	if int(s.ships) != int(s.startingShips)+awards-int(*deaths) {
 		return fmt.Errorf("there are %d ships after a start of %d, %d awards and %d deaths", s.ships, s.startingShips, awards, *deaths)
 	}
-	if over := s.screen != playScreen; over != (s.ships == 0 && s.ship.status != wrecked) {
+	over := s.screen != playScreen
+	if over != (s.ships == 0 && s.ship.status != wrecked) {
 		return fmt.Errorf("the screen is %q with %d ships", s.screen, s.ships)
 	}
 	return nil
@@ -149,12 +161,13 @@ func checkScoreTable(t *transition) error {
 	if !bytes.Equal(before.eeprom[:50], after.eeprom[:50]) || !bytes.Equal(before.eeprom[100:], after.eeprom[100:]) {
 		return errors.New("EEPROM changed outside bytes 50 to 99")
 	}
-	was, is := oracle.Table{Entries: before.table[:], Slot: before.eeprom[50:100]}, oracle.Table{Entries: after.table[:], Slot: after.eeprom[50:100]}
+	was := oracle.Table{Entries: before.table[:], Slot: before.eeprom[50:100]}
+	is := oracle.Table{Entries: after.table[:], Slot: after.eeprom[50:100]}
 	switch {
 	case t.Input.PowerCycle:
 		return is.Loads(was)
 	case enteredInitials(t):
-		return is.Gains(was, newEntry(before))
+		return cmp.Or(is.Gains(was, newEntry(before)), checkNewPlace(t))
 	}
 	return is.Keeps(was)
 }

@@ -19,9 +19,9 @@ func nearCopy(a, b uint16, period int) (gap int, near bool) {
 }
 
 func nearOffset(a, b body) (offset point, near bool) {
-	offset.x, near = nearCopy(a.x, b.x, width)
+	offset.x, near = nearCopy(a.x, b.x, 136)
 	if near {
-		offset.y, near = nearCopy(a.y, b.y, height)
+		offset.y, near = nearCopy(a.y, b.y, 96)
 	}
 	return offset, near
 }
@@ -34,18 +34,18 @@ func overlap(a body, aCorners []point, b body, bCorners []point) bool {
 	}
 	from := aCorners[len(aCorners)-1]
 	for _, to := range aCorners {
-		if lineTouches(from.plus(offset), to.plus(offset), bCorners) {
+		if lineTouches(sum(from, offset), sum(to, offset), bCorners) {
 			return true
 		}
 		from = to
 	}
-	return winding(bCorners[0].minus(offset), aCorners) != 0
+	return winding(difference(bCorners[0], offset), aCorners) != 0
 }
 
 // swept reports whether a shot touched the target's outline at any time in the last tick.
 func swept(sh, target body, corners []point) bool {
 	end, near := nearOffset(sh, target)
-	return near && lineTouches(end.plus(offsetToLastPixel(sh)).minus(offsetToLastPixel(target)), end, corners)
+	return near && lineTouches(sum(end, difference(offsetToLastPixel(sh), offsetToLastPixel(target))), end, corners)
 }
 
 // offsetToLastPixel returns the offset to a body's pixel of a tick ago.
@@ -65,13 +65,17 @@ func lineTouches(p, q point, corners []point) bool {
 	return winding(p, corners) != 0
 }
 
+func sum(a, b point) point { return point{a.x + b.x, a.y + b.y} }
+
+func difference(a, b point) point { return point{a.x - b.x, a.y - b.y} }
+
 func cross(a, b point) int { return a.x*b.y - a.y*b.x }
 
 // linesIntersect solves p + t·(q−p) = a + u·(b−a) for t and u from 0 to 1.
 func linesIntersect(p, q, a, b point) bool {
-	pq := q.minus(p)
-	ab := b.minus(a)
-	pa := a.minus(p)
+	pq := difference(q, p)
+	ab := difference(b, a)
+	pa := difference(a, p)
 	whole := cross(pq, ab)
 	t := cross(pa, ab)
 	u := cross(pa, pq)
@@ -88,17 +92,17 @@ func linesIntersect(p, q, a, b point) bool {
 
 // between reports whether p lies on the line from a to b.
 func between(p, a, b point) bool {
-	pa := a.minus(p)
-	pb := b.minus(p)
+	pa := difference(a, p)
+	pb := difference(b, p)
 	return cross(pa, pb) == 0 && pa.x*pb.x+pa.y*pb.y <= 0
 }
 
 // winding counts how often a polygon goes round a point that is not on an
 // edge, by its signed crossings of the column below the point.
 func winding(p point, corners []point) (turns int) {
-	from := corners[len(corners)-1].minus(p)
+	from := difference(corners[len(corners)-1], p)
 	for _, corner := range corners {
-		to := corner.minus(p)
+		to := difference(corner, p)
 		if from.x > 0 && to.x <= 0 && cross(from, to) > 0 {
 			turns++
 		} else if from.x <= 0 && to.x > 0 && cross(from, to) < 0 {

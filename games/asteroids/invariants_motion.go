@@ -3,7 +3,25 @@ package asteroids
 import (
 	"errors"
 	"fmt"
+	"math"
 )
+
+// Velocities are complex numbers here, in 256ths of a pixel a tick. The game's
+// whole numbers may be off from them by roundingSlack.
+const roundingSlack = 3
+
+func velocityOf(b body) complex128 { return complex(float64(b.vx), float64(b.vy)) }
+
+func length(v complex128) float64 { return math.Sqrt(real(v)*real(v) + imag(v)*imag(v)) }
+
+// directions has a unit vector for each heading, clockwise from up.
+var directions = func() (units [16]complex128) {
+	for h := range units {
+		sin, cos := math.Sincos(float64(h) * math.Pi / 8)
+		units[h] = complex(sin, -cos)
+	}
+	return units
+}()
 
 // drifted returns a body one tick on.
 func drifted(b body) body {
@@ -57,7 +75,8 @@ func checkMotion(t *transition) error {
 	if !moved {
 		return nil
 	}
-	if before, after := t.Before.saucer, t.After.saucer; before.ticksLeft > 0 && after.ticksLeft > 0 && !arrives(before.body, after.body) {
+	before, after := t.Before.saucer, t.After.saucer
+	if before.ticksLeft > 0 && after.ticksLeft > 0 && !arrives(before.body, after.body) {
 		return fmt.Errorf("the saucer jumped from %+v to %+v", before.body, after.body)
 	}
 	return checkFlight(t.Before.ship, t.After.ship)
@@ -79,38 +98,55 @@ func checkFlight(before, after ship) error {
 	return nil
 }
 
-// trigger remembers the fire button as the player worked it, before debouncing.
-type trigger struct{ held, pressedSinceShot bool }
+// firedFrom returns where a new shot should be, having left a gun at its own velocity.
+func firedFrom(gun body, sh shot) body {
+	gun.vx, gun.vy = sh.vx, sh.vy
+	return drifted(gun)
+}
+
+// trigger is an oracle's own record of the fire button.
+type trigger struct {
+	pressLog
+	// waitTicks must pass under control before autofire shoots again.
+	waitTicks uint8
+}
+
+// pulled reports whether this frame asks for a shot.
+func (fire *trigger) pulled(t *transition) bool {
+	pressed := fire.take(t).Has(Fire)
+	if !inGame(t) || t.Before.ship.status != flying {
+		fire.waitTicks = 0
+	}
+	if !underControl(t) {
+		return false
+	}
+	fire.waitTicks = max(fire.waitTicks, 1) - 1
+	return pressed || t.After.autofire && t.After.buttons.Held.Has(Fire) && fire.waitTicks == 0
+}
 
 func checkShots(fire *trigger, t *transition) error {
-	held := t.Input.Buttons.Has(Fire)
-	if held && !fire.held {
-		fire.pressedSinceShot = true
-	}
-	fire.held = held
+	owed := fire.pulled(t)
 	if !moved(t) {
 		return nil
 	}
-	for i, before := range t.Before.shots {
-		after := t.After.shots[i]
-		spent := t.After.hits.shots[i].kind != noCollision
-		want := shot{drifted(before.body), before.ticksLeft - 1}
-		if before.ticksLeft <= 1 {
-			if after.ticksLeft == 0 && !spent {
-				continue
-			}
-			if !fire.pressedSinceShot && !t.After.autofire {
-				return errors.New("a shot was fired without a new press")
-			}
-			fire.pressedSinceShot = false
-			gun := body{t.Before.ship.x, t.Before.ship.y, after.vx, after.vy}
-			want = shot{drifted(gun), 16}
+	for i, was := range t.Before.shots {
+		is := t.After.shots[i]
+		want := shot{body: was.body}
+		switch {
+		case was.ticksLeft > 1:
+			want = shot{drifted(was.body), was.ticksLeft - 1}
+		case owed && length(velocityOf(is.body)-4*256*directions[t.After.ship.heading]) > roundingSlack:
+			return fmt.Errorf("no shot %d left along heading %d at 4 pixels a tick", i, t.After.ship.heading)
+		case owed:
+			want = shot{firedFrom(t.Before.ship.body, is), 16}
+			owed = false
+			fire.waitTicks = 5
 		}
-		if spent {
+		if t.After.hits.shots[i].kind != noCollision {
 			want.ticksLeft = 0
 		}
-		if after != want {
-			return fmt.Errorf("shot %d is %+v, but should be %+v", i, after, want)
+		if is != want {
+			return fmt.Errorf("shot %d is %+v, but should be %+v", i, is, want)
 		}
 	}
 	return nil

@@ -36,6 +36,8 @@ func lit(s *State, b body) bool { return s.picture().Lit(int(b.x/256), int(b.y/2
 
 // allLit compares a row at a time. No sprite spans more than three bytes.
 func allLit(s *State, b body, f *figure) bool {
+	const width, height = 136, 96
+	const rowBytes = width / 8
 	left := (uint(b.x/256) + width - uint(f.centre.x)) % width
 	at := (uint(b.y/256) + height - uint(f.centre.y)) % height * rowBytes
 	first := left / 8

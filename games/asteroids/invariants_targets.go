@@ -1,0 +1,129 @@
+package asteroids
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/vblank/vblank/games/internal/oracle"
+)
+
+// checkPieces judges each asteroid that a frame has made.
+func checkPieces(t *transition) error {
+	if !inGame(t) || t.After.hits == (hits{}) && !asteroidsArrive(t) {
+		return nil
+	}
+	old := survivors(t)
+	for slot, a := range &t.After.asteroids {
+		if a.size == none || old>>slot&1 == 1 {
+			continue
+		}
+		if err := cmp.Or(checkOrigin(t, a), checkCourse(a, t.After.level)); err != nil {
+			return fmt.Errorf("asteroid %d: %w", slot, err)
+		}
+	}
+	return nil
+}
+
+// checkOrigin requires a piece to start where its parent broke, and a level's asteroids half a field from the ship.
+func checkOrigin(t *transition, a asteroid) error {
+	if a.size == large {
+		x := (int(a.x/256) - int(t.After.ship.x/256) + 136) % 136
+		y := (int(a.y/256) - int(t.After.ship.y/256) + 96) % 96
+		return oracle.Expect("whether it arrives half a field from the ship", x == 68 || y == 48, true)
+	}
+	for _, h := range t.After.hits.shots {
+		parent := t.Before.asteroids[h.asteroid]
+		at := drifted(parent.body)
+		if h.kind == shotAndAsteroid && parent.size == a.size+1 && at.x == a.x && at.y == a.y {
+			return nil
+		}
+	}
+	return errors.New("it is no piece of an asteroid that was shot")
+}
+
+// checkCourse requires a slant, and a speed that suits the size and the level.
+func checkCourse(a asteroid, level uint8) error {
+	slowest := 256 * [...]float64{small: 0.45, medium: 0.32, large: 0.20}[a.size]
+	speed := length(velocityOf(a.body)) - 6*float64(min(level, 12))
+	if a.vx == 0 || a.vy == 0 || speed < slowest-roundingSlack || speed > 1.5*slowest {
+		return fmt.Errorf("it is %v and has the velocity (%v, %v) on level %d", a.size, a.vx, a.vy, level)
+	}
+	return nil
+}
+
+func checkSaucer(t *transition) error {
+	if !moved(t) {
+		return nil
+	}
+	was, is := t.Before.saucer, t.After.saucer
+	ticksLeft := max(was.ticksLeft, 1) - 1
+	switch {
+	case slices.Contains(t.After.hits.shots[:], hit{kind: shotAndSaucer}):
+		ticksLeft = 0
+	case was.ticksLeft == 0 && t.After.saucerRandom == t.Before.saucerRandom:
+		return errors.New("the saucer had no chance to come")
+	case was.ticksLeft == 0 && is.ticksLeft > 0:
+		ticksLeft = 181 // one crossing
+	}
+	return cmp.Or(oracle.Expect("the saucer's time left", is.ticksLeft, ticksLeft), checkSaucerShot(t))
+}
+
+// checkSaucerShot requires the saucer to keep one shot in flight, which lasts 28 ticks or until it hits.
+func checkSaucerShot(t *transition) error {
+	was, is := t.Before.saucerShot, t.After.saucerShot
+	want := shot{body: was.body}
+	switch {
+	case was.ticksLeft > 1:
+		want = shot{drifted(was.body), was.ticksLeft - 1}
+	case saucerWasOut(t):
+		want = shot{firedFrom(t.After.saucer.body, is), 28}
+	}
+	if t.After.hits.ship.kind == saucerShotAndShip {
+		want.ticksLeft = 0
+	}
+	return oracle.Expect("the saucer's shot", is, want)
+}
+
+// checkExplosions requires old ones to age, and a new one where each target was hit.
+func checkExplosions(t *transition) error {
+	if !ticked(t) {
+		return nil
+	}
+	var room [6]explosion
+	due := explosionsDue(room[:0], t)
+	fresh := 0
+	for slot, is := range t.After.explosions {
+		want := t.Before.explosions[slot]
+		if want.ticksLeft > 0 {
+			want.ageTicks++
+			want.ticksLeft--
+		}
+		if is.ageTicks == 1 && slices.Contains(due, is) {
+			fresh++
+		} else if is != want {
+			return fmt.Errorf("explosion %d is %+v, but should be %+v", slot, is, want)
+		}
+	}
+	return oracle.Expect("the number of new explosions", fresh, len(due))
+}
+
+func explosionsDue(dst []explosion, t *transition) []explosion {
+	add := func(at body, ticks uint8) {
+		dst = append(dst, explosion{x: uint8(at.x / 256), y: uint8(at.y / 256), ageTicks: 1, ticksLeft: ticks - 1})
+	}
+	for _, h := range t.After.hits.shots {
+		switch h.kind {
+		case shotAndAsteroid:
+			a := t.Before.asteroids[h.asteroid]
+			add(drifted(a.body), [...]uint8{small: 7, medium: 10, large: 13}[a.size])
+		case shotAndSaucer:
+			add(t.After.saucer.body, 16)
+		}
+	}
+	if died(t) {
+		add(t.After.ship.body, 30)
+	}
+	return dst
+}
