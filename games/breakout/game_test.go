@@ -47,6 +47,19 @@ func TestInvariantsFire(t *testing.T) {
 		{"ball-limits", "from nowhere", solo, func(s *State) { s.balls[1] = parked }},
 		{"lives", "gained", solo, func(s *State) { s.lives[0]++ }},
 		{"lives", "lost", competitive, func(s *State) { s.lives[1]-- }},
+		{"flight", "a slip", solo, func(s *State) { s.balls[0].x += fixed.One }},
+		{"drops", "from nowhere", solo, func(s *State) {
+			s.drops[0] = drop{y: fixed.FromInt(60), x: 44, kind: doubler}
+			s.dropCount++
+		}},
+		{"paddles", "a drift", cooperative, func(s *State) { s.paddles[1].x++ }},
+		{"paddles", "longer for nothing", solo, func(s *State) { s.paddles[0].fullWidth = longPaddle }},
+		{"level", "unearned", solo, func(s *State) { s.level++ }},
+		{"mode", "changed in play", solo, func(s *State) { s.mode = cooperative }},
+		{"outcome", "an early win", knockout, func(s *State) { s.outcome = wonByPlayer1 }},
+		{"screens", "a pause for nothing", solo, func(s *State) { s.screen = paused }},
+		{"status", "stale", competitive, func(s *State) { s.lives[1]-- }},
+		{"score", "unearned", solo, func(s *State) { s.scoreTens++ }},
 		{"score", "in a duel", knockout, func(s *State) { s.scoreTens++ }},
 	} {
 		t.Run(test.invariant+" "+test.fault, func(t *testing.T) {
@@ -54,6 +67,11 @@ func TestInvariantsFire(t *testing.T) {
 			c.Fires(test.invariant, c.Spec().Idle(), test.sabotage)
 		})
 	}
+	t.Run("layout with a second ball", func(t *testing.T) {
+		c := powerOn(t, "", 1)
+		c.Wait(titleFrames + menuFrames)
+		c.Fires("layout", c.Spec().Idle(), func(s *State) { s.balls[1] = parked })
+	})
 	t.Run("score wrapped", func(t *testing.T) {
 		c := begin(t, solo, "")
 		c.State().scoreTens = 65_535

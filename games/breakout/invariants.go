@@ -1,12 +1,13 @@
 package breakout
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/vblank/vblank/core"
-	"github.com/vblank/vblank/games/internal/fixed"
+	"github.com/vblank/vblank/games/internal/oracle"
 )
+
+// The invariants restate the rules' figures, so that a wrong constant is a violation.
 
 type transition = core.Transition[State]
 
@@ -14,12 +15,21 @@ func invariants() []core.Invariant[State] {
 	return []core.Invariant[State]{
 		core.NewInvariant("brick-count", "the brick counts equal a recount of the grid", onField(checkBrickCount)),
 		core.NewInvariant("picture", "the field shows its walls, bricks, paddles and balls, and nothing else", onField(checkPicture)),
-		core.NewInvariant("brick-touched", "a brick goes only when a ball's path touched it", inPlay(checkBricksTouched)),
+		core.NewInvariant("brick-touched", "a brick goes exactly when a ball runs into it, and a spent middle row is renewed", inPlay(checkBricksTouched)),
 		core.NewInvariant("ball-free", "no ball is inside a brick or beyond a wall", onField(checkBallsFree)),
 		core.NewInvariant("paddle-solid", "no ball crosses a paddle from the front", inPlay(checkPaddlesSolid)),
-		core.NewInvariant("ball-limits", "balls keep to the speed cap, and a second comes only from its brick", inPlay(checkBallLimits)),
+		core.NewInvariant("ball-limits", "balls keep to the speed cap, and come and go only by a second-ball brick or the bottom wall", inPlay(checkBallLimits)),
 		core.NewInvariant("lives", "lives change only by a lost ball or a caught extra life", checkLives),
-		core.NewInvariant("score", "the score never falls or wraps", checkScore),
+		core.NewInvariant("score", "the score is the sum of what was broken and caught, and never wraps", checkScore),
+		core.NewInvariant("flight", "a ball moves by its velocity, turns only at a wall, brick or paddle, and is served again when idle", inPlay(checkFlight)),
+		core.NewInvariant("drops", "a power-up falls from its brick until it is caught or reaches the bottom", inPlay(checkDrops)),
+		core.NewInvariantWithMemory("paddles", "a paddle moves as its sensor tilts, and grows only for a lengthener", checkPaddles),
+		core.NewInvariant("layout", "a level starts with bricks, short paddles in the middle and one ball to serve", checkLayout),
+		core.NewInvariant("level", "the level rises by one when it is cleared, and at no other time", checkLevel),
+		core.NewInvariant("mode", "the game is the one chosen in the menu", checkMode),
+		core.NewInvariant("outcome", "a game is won or lost exactly when its lives or bricks say so", onField(checkOutcome)),
+		core.NewInvariantWithMemory("screens", "each screen lasts its time, and play lasts until the round is over", checkScreens),
+		core.NewInvariant("status", "the status line shows the lives, level and score, or the duellists' counts", checkStatus),
 	}
 }
 
@@ -34,126 +44,17 @@ func onField(check func(*State) error) func(*transition) error {
 }
 
 // inPlay limits a check to frames in which things move.
-func inPlay(check func(before, after *State) error) func(*transition) error {
+func inPlay(check func(*transition) error) func(*transition) error {
 	return func(t *transition) error {
 		if t.Before.screen != playing {
 			return nil
 		}
-		return check(t.Before, t.After)
+		return check(t)
 	}
 }
 
 // startsGame reports whether a frame leaves the menu, and so resets lives and score.
 func startsGame(t *transition) bool { return t.Before.screen == menu && t.After.screen != menu }
-
-func checkBrickCount(s *State) error {
-	var inRow [rows]uint8
-	for row := range s.grid {
-		for _, k := range &s.grid[row] {
-			if k != empty && k != unbreakable {
-				inRow[row]++
-			}
-		}
-	}
-	if total := inRow[0] + inRow[1] + inRow[2] + inRow[3]; s.bricks != total {
-		return fmt.Errorf("the count is %d, but %d bricks stand", s.bricks, total)
-	}
-	if s.mode == knockout && s.guarded != [2]uint8{inRow[1], inRow[0]} {
-		return fmt.Errorf("the players' counts are %v, but %d and %d bricks stand", s.guarded, inRow[1], inRow[0])
-	}
-	return nil
-}
-
-func checkBricksTouched(before, after *State) error {
-	if before.grid == after.grid || before.mode == competitive && before.bricks == 0 {
-		return nil
-	}
-	for row := range rows {
-		for column, was := range before.grid[row] {
-			now := after.grid[row][column]
-			if now == was {
-				continue
-			}
-			if now != empty || was == unbreakable {
-				return fmt.Errorf("cell (%d, %d) changed from kind %d to %d", row, column, was, now)
-			}
-			where := cellBox(before.mode, row, column)
-			if !pathTouches(before.balls[0], where) && !pathTouches(before.balls[1], where) {
-				return fmt.Errorf("the brick at (%d, %d) went untouched", row, column)
-			}
-		}
-	}
-	return nil
-}
-
-func checkBallsFree(s *State) error {
-	for _, b := range s.balls {
-		if !b.inPlay {
-			continue
-		}
-		at := ballBox(b)
-		if !at.In(fieldBox) {
-			return fmt.Errorf("a ball at %v is beyond a wall", at.Min)
-		}
-		for row := range rows {
-			if band := cellBox(s.mode, row, 0); at.Min.Y < band.Min.Y || at.Min.Y >= band.Max.Y {
-				continue
-			}
-			for column, k := range &s.grid[row] {
-				if k != empty && at.In(cellBox(s.mode, row, column)) {
-					return fmt.Errorf("a ball at %v is inside the brick at (%d, %d)", at.Min, row, column)
-				}
-			}
-		}
-	}
-	return nil
-}
-
-func checkPaddlesSolid(before, after *State) error {
-	for i, b := range after.balls {
-		if !flew(before.balls[i], b) {
-			continue
-		}
-		fromY := before.balls[i].y.Int()
-		for player, p := range after.activePaddles() {
-			box := paddleBox(p)
-			fromFront := fromY < box.Min.Y
-			if player == 1 && after.mode.isDuel() {
-				fromFront = fromY >= box.Max.Y
-			}
-			if fromFront && ballBox(b).In(box) {
-				return fmt.Errorf("a ball entered paddle %d from the front at %v", player+1, ballBox(b).Min)
-			}
-		}
-	}
-	return nil
-}
-
-func checkBallLimits(before, after *State) error {
-	for i, b := range after.balls {
-		was := before.balls[i]
-		switch {
-		case !b.inPlay:
-		case max(fixed.Abs(b.vx), fixed.Abs(b.vy)) > fixed.One:
-			return fmt.Errorf("a ball's velocity is (%v, %v)", b.vx, b.vy)
-		case was.inPlay && (b.heldFrames > 0 || was.heldFrames > 0), flew(was, b):
-		case countOf(after, secondBall) == countOf(before, secondBall):
-			return fmt.Errorf("a ball appeared at %v, though no second-ball brick broke", ballBox(b).Min)
-		}
-	}
-	return nil
-}
-
-func countOf(s *State, k kind) (n int) {
-	for row := range s.grid {
-		for _, held := range &s.grid[row] {
-			if held == k {
-				n++
-			}
-		}
-	}
-	return n
-}
 
 func checkLives(t *transition) error {
 	if want := livesDue(t); t.After.lives != want {
@@ -167,20 +68,20 @@ func livesDue(t *transition) [2]uint8 {
 	after := t.After
 	lives := t.Before.lives
 	switch {
-	case startsGame(t) && after.mode.isDuel():
+	case startsGame(t) && dueling(after):
 		return [2]uint8{3, 3}
 	case startsGame(t):
 		return [2]uint8{10}
 	case before.screen != playing || before.mode == knockout:
 	case before.mode == competitive:
-		for player, wall := range [2]int{bottomWall, topWall} {
+		for player, wall := range [2]int{fieldBox.Max.Y, fieldBox.Min.Y - 1} {
 			if reaches(before.balls[0], wall) {
 				lives[player]--
 			}
 		}
 	default:
 		lives[0] = min(lives[0]+countDrops(t, extraLife, caught), 99)
-		if isOut(before.balls[0]) && isOut(before.balls[1]) {
+		if after.ballCount() == 0 {
 			lives[0]--
 		}
 	}
@@ -188,11 +89,36 @@ func livesDue(t *transition) [2]uint8 {
 }
 
 func checkScore(t *transition) error {
-	switch before, after := int(t.Before.scoreTens), int(t.After.scoreTens); {
-	case after < before && !startsGame(t):
-		return fmt.Errorf("the score fell from %d to %d", 10*before, 10*after)
-	case after != 0 && t.After.mode.isDuel():
-		return errors.New("points were scored in a duel")
+	want := 10 * int(t.Before.scoreTens)
+	switch {
+	case startsGame(t):
+		want = 0
+	case t.Before.screen == playing && !dueling(t.Before):
+		want = afterCatches(t, want) + brickPoints(t)
 	}
-	return nil
+	return oracle.Expect("the score", 10*int(t.After.scoreTens), min(want, 655_350))
+}
+
+func afterCatches(t *transition, points int) int {
+	for _, d := range dropsOf(t.Before) {
+		switch {
+		case resultOf(d, t.After) != caught:
+		case d.kind == doubler:
+			points *= 2
+		default:
+			points += 1000
+		}
+	}
+	return points
+}
+
+func brickPoints(t *transition) (points int) {
+	for row, column := range brokenBricks(t).all {
+		if t.Before.grid[row][column] == plain {
+			points += 10
+		} else {
+			points += 50
+		}
+	}
+	return points
 }

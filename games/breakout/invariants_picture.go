@@ -1,10 +1,14 @@
 package breakout
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"image"
 	"math/bits"
+
+	"github.com/vblank/vblank/games/internal/oracle"
 )
 
 // scanline is a row of pixels, the leftmost in the highest bit of the first word.
@@ -56,21 +60,21 @@ func (p *fieldPicture) paintBox(r image.Rectangle) {
 }
 
 func (p *fieldPicture) paint(s *State) {
-	for row := range s.grid {
+	for row := range rowTops[s.mode] {
 		for column, k := range &s.grid[row] {
 			if k != empty {
 				p.paintTile(cellBox(s.mode, row, column).Min, k)
 			}
 		}
 	}
-	for _, d := range s.falling() {
+	for _, d := range dropsOf(s) {
 		r := dropBox(d)
 		for y := r.Min.Y; y < r.Max.Y; y++ {
 			p[y].unset(spanOf(r))
 		}
 		p.paintTile(r.Min, d.kind)
 	}
-	for _, paddle := range s.activePaddles() {
+	for _, paddle := range paddlesOf(s) {
 		p.paintBox(paddleBox(paddle))
 	}
 	for _, b := range s.balls {
@@ -85,7 +89,8 @@ func checkPicture(s *State) error {
 	want.paint(s)
 	for y := fieldBox.Min.Y - 1; y < height; y++ {
 		line := s.pixels[y*width/8:][:width/8]
-		left, right := binary.BigEndian.Uint64(line)^want[y][0], binary.BigEndian.Uint64(line[8:])^want[y][1]
+		left := binary.BigEndian.Uint64(line) ^ want[y][0]
+		right := binary.BigEndian.Uint64(line[8:]) ^ want[y][1]
 		if left|right != 0 {
 			x := bits.LeadingZeros64(left)
 			if left == 0 {
@@ -95,4 +100,24 @@ func checkPicture(s *State) error {
 		}
 	}
 	return nil
+}
+
+// checkStatus reads the status line whenever it, or a figure that it shows, has changed.
+func checkStatus(t *transition) error {
+	const lineBytes = 9 * 16
+	was, s := t.Before, t.After
+	sameFigures := s.lives == was.lives && s.guarded == was.guarded && s.level == was.level && s.scoreTens == was.scoreTens
+	if s.screen != playing && s.screen != paused || sameFigures && bytes.Equal(s.pixels[:lineBytes], was.pixels[:lineBytes]) {
+		return nil
+	}
+	shows := func(x, digits, number int) error {
+		return oracle.ShowsNumber(s.picture(), image.Pt(x, 2), digits, number)
+	}
+	switch s.mode {
+	case competitive:
+		return cmp.Or(shows(37, 1, int(s.lives[0])), shows(117, 1, int(s.lives[1])))
+	case knockout:
+		return cmp.Or(shows(41, 2, int(s.guarded[0])), shows(121, 2, int(s.guarded[1])))
+	}
+	return cmp.Or(shows(25, 2, int(s.lives[0])), shows(65, 2, int(s.level)+1), shows(105, 6, 10*int(s.scoreTens)))
 }
