@@ -136,3 +136,19 @@ func pursued(hazard, ship box, frames int16) box {
 	reach := frames / 4
 	return hazard.moved(fixed.Clamp(ship.x-hazard.x, -reach, reach), fixed.Clamp(ship.y-hazard.y, -reach, reach))
 }
+
+// gap counts the pixels between two boxes, the way that a king moves: 0 if they
+// touch, and less if they overlap.
+func gap(a, b box) int16 {
+	return max(a.x-b.x-b.width, b.x-a.x-a.width, a.y-b.y-b.height, b.y-a.y-a.height)
+}
+
+const maxHazards = maxAsteroids + maxMonsters
+
+// hazards appends the squares of the live asteroids and monsters to dst.
+func (s *State) hazards(dst []box) []box {
+	for r := range s.hazardRects {
+		dst = append(dst, box{int16(r.Min.X), int16(r.Min.Y), int16(r.Dx()), int16(r.Dy())})
+	}
+	return dst
+}

@@ -64,13 +64,13 @@ func outcomeGoal(name, about string, want outcome) core.Goal[State] {
 }
 
 // crashGoal tells the kinds of hazard apart by their size.
-func crashGoal(name, about string, size int16) core.Goal[State] {
+func crashGoal(name, about string, size int) core.Goal[State] {
 	return core.NewGoal(name, about, func(t *transition) bool {
 		if t.Before.screen != playing || t.After.screen != exploding {
 			return false
 		}
-		for _, hazard := range t.After.hazards(make([]box, 0, maxHazards)) {
-			if hazard.width == size && gap(hazard, t.After.fighter.box()) <= 0 {
+		for hazard := range t.After.hazardRects {
+			if hazard.Dx() == size && within(1, hazard, fighterRect(t.After)) {
 				return true
 			}
 		}

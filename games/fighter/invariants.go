@@ -3,10 +3,13 @@ package fighter
 import (
 	"errors"
 	"fmt"
+	"image"
 
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/games/internal/fixed"
 )
+
+// The invariants restate the rules' figures, so that a wrong constant is a violation.
 
 type transition = core.Transition[State]
 
@@ -17,10 +20,15 @@ func invariants() []core.Invariant[State] {
 		core.NewInvariantWithMemory("steering", "the fighter moves the way that the sensor was last read to tilt, and as fast", checkSteering),
 		core.NewInvariant("bullets", "bullets in flight and in hand make three", inPlay(checkBullets)),
 		core.NewInvariant("picture", "the incrementally drawn picture equals a redraw from scratch", checkPicture),
-		core.NewInvariant("separation", "no asteroid or monster shares a pixel with another, or with a bullet", inPlay(checkSeparation)),
+		core.NewInvariant("separation", "no asteroid or monster shares a pixel with another, a bullet or the fighter", inPlay(checkSeparation)),
 		core.NewInvariant("crash", "the fighter crashes exactly when it touches an asteroid or a monster", inPlay(checkCrash)),
 		core.NewInvariant("score", "the score rises by one for each monster that a bullet hit, and not otherwise", checkScore),
 		core.NewInvariant("lives", "lives stay in 0..3, and each crash costs one", checkLives),
+		core.NewInvariant("gun", "the gun fires when it is held, loaded and ready, and a bullet ends exactly when it touches something", inPlay(checkGun)),
+		core.NewInvariantWithMemory("monsters", "on its turn a monster chases, climbs, ducks or leaves, as far as it has room", checkMonsters),
+		core.NewInvariant("spawns", "a slot is filled exactly when the frame's draw names it and there is room", inPlay(checkSpawns)),
+		core.NewInvariantWithMemory("screens", "D starts a game, each stage of a crash lasts its time, and a life starts on an empty field", checkScreens),
+		core.NewInvariant("best-score", "the best score is that of the best finished game", checkBest),
 	}
 }
 
@@ -34,37 +42,28 @@ func inPlay(check func(*transition) error) func(*transition) error {
 	}
 }
 
-// gap counts the pixels between two boxes, the way that a king moves: 0 if they
-// touch, and less if they overlap. The game itself never measures this way.
-func gap(a, b box) int16 {
-	return max(a.x-b.x-b.width, b.x-a.x-a.width, a.y-b.y-b.height, b.y-a.y-a.height)
-}
-
 func distance(p, q point) int16 { return max(fixed.Abs(p.x-q.x), fixed.Abs(p.y-q.y)) }
-
-func withinWalls(p point, size int16) bool {
-	return p.x >= fieldLeft && p.x+size <= fieldRight && p.y >= fieldTop && p.y+size <= fieldBottom
-}
 
 func checkMovement(t *transition) error {
 	before, after := t.Before, t.After
-	if from, to := before.fighter.point, after.fighter.point; distance(from, to) > 1 || !withinWalls(to, fighterSize) {
-		return fmt.Errorf("the fighter went from %v to %v", from, to)
+	if distance(before.fighter.point, after.fighter.point) > 1 || !fighterRect(after).In(fieldRect) {
+		return fmt.Errorf("the fighter went from %v to %v", before.fighter.point, after.fighter.point)
 	}
 	for i := range after.bullets {
-		if from, to := &before.bullets[i], &after.bullets[i]; from.live && to.live && to.point != (point{from.x, from.y - 1}) {
+		from, to := &before.bullets[i], &after.bullets[i]
+		if from.live && to.live && to.point != (point{from.x, from.y - 1}) {
 			return fmt.Errorf("bullet %d went from %v to %v", i, from.point, to.point)
 		}
 	}
 	for i := range after.monsters {
 		from, to := &before.monsters[i], &after.monsters[i]
-		if to.live && (!withinWalls(to.point, monsterSize) || from.live && distance(from.point, to.point) > 1) {
+		if to.live && (!monsterRect(*to).In(fieldRect) || from.live && distance(from.point, to.point) > 1) {
 			return fmt.Errorf("monster %d went from %v to %v", i, from.point, to.point)
 		}
 	}
 	for i := range after.asteroids {
 		from, to := &before.asteroids[i], &after.asteroids[i]
-		if from.live && (to.x != from.x || to.y < from.y || to.y-from.y > 1 || to.live != (to.y < fieldBottom)) {
+		if from.live && (to.x != from.x || to.y < from.y || to.y-from.y > 1 || to.live != (int(to.y) < fieldRect.Max.Y)) {
 			return fmt.Errorf("asteroid %d went from %v to %v", i, from.point, to.point)
 		}
 	}
@@ -90,54 +89,39 @@ func checkBullets(t *transition) error {
 	return nil
 }
 
-// hazards appends the squares of the live asteroids and monsters to dst.
-func (s *State) hazards(dst []box) []box {
-	for i := range s.asteroids {
-		if a := &s.asteroids[i]; a.live {
-			dst = append(dst, a.box())
-		}
-	}
-	for i := range s.monsters {
-		if m := &s.monsters[i]; m.live {
-			dst = append(dst, m.box())
-		}
-	}
-	return dst
-}
-
-const maxHazards = maxAsteroids + maxMonsters
-
 func checkSeparation(t *transition) error {
-	hazards := t.After.hazards(make([]box, 0, maxHazards))
-	for i, hazard := range hazards {
-		for _, other := range hazards[:i] {
-			if gap(hazard, other) < 0 {
-				return fmt.Errorf("the squares %v and %v overlap", hazard, other)
+	placed := make([]image.Rectangle, 0, 1+maxBullets+maxAsteroids+maxMonsters)
+	placed = append(placed, fighterRect(t.After))
+	for _, b := range t.After.bullets {
+		if b.live {
+			placed = append(placed, bulletRect(b))
+		}
+	}
+	for hazard := range t.After.hazardRects {
+		for _, other := range placed {
+			if hazard.Overlaps(other) {
+				return fmt.Errorf("the square %v overlaps %v", hazard, other)
 			}
 		}
-		for j := range t.After.bullets {
-			if b := &t.After.bullets[j]; b.live && gap(hazard, b.box()) < 0 {
-				return fmt.Errorf("bullet %d is inside the square %v", j, hazard)
-			}
-		}
+		placed = append(placed, hazard)
 	}
 	return nil
 }
 
 func checkCrash(t *transition) error {
 	crashed := t.After.screen != playing
-	ship := t.After.fighter.box()
-	for _, hazard := range t.After.hazards(make([]box, 0, maxHazards)) {
-		if gap(ship, hazard) > 0 {
+	ship := fighterRect(t.After)
+	for hazard := range t.After.hazardRects {
+		if !within(1, ship, hazard) {
 			continue
 		}
 		if !crashed {
-			return fmt.Errorf("the fighter at (%d, %d) touches the square at (%d, %d) but flies on", ship.x, ship.y, hazard.x, hazard.y)
+			return fmt.Errorf("the fighter at (%d, %d) touches the square at (%d, %d) but flies on", ship.Min.X, ship.Min.Y, hazard.Min.X, hazard.Min.Y)
 		}
 		return nil
 	}
 	if crashed {
-		return fmt.Errorf("the fighter crashed at (%d, %d) with nothing next to it", ship.x, ship.y)
+		return fmt.Errorf("the fighter crashed at (%d, %d) with nothing next to it", ship.Min.X, ship.Min.Y)
 	}
 	return nil
 }
@@ -157,7 +141,7 @@ func checkScore(t *transition) error {
 			if t.After.monsters[slot].live {
 				return fmt.Errorf("monster %d survived a bullet", slot)
 			}
-			want = min(want+1, maxScore)
+			want = min(want+1, 9999)
 		case vanished:
 			return fmt.Errorf("monster %d vanished without cause", slot)
 		}

@@ -10,6 +10,8 @@ import (
 type framesSinceMove struct {
 	asteroids [maxAsteroids]uint8
 	monsters  [maxMonsters]uint8
+	// entering counts the frames since each asteroid spawned, until it moves.
+	entering [maxAsteroids]uint8
 }
 
 func checkPace(r *framesSinceMove, t *transition) error {
@@ -20,13 +22,22 @@ func checkPace(r *framesSinceMove, t *transition) error {
 	}
 	for i := range after.asteroids {
 		from, to := &before.asteroids[i], &after.asteroids[i]
-		if frames, moved := countFrame(&r.asteroids[i], from.live, from.point != to.point); frames > 0 && moved != (frames == 6) {
+		frames, moved := countFrame(&r.asteroids[i], from.live, from.point != to.point)
+		if frames > 0 && moved != (frames == 6) {
 			return fmt.Errorf("asteroid %d, %d frames after its last move, moved: %t", i, frames, moved)
+		}
+		r.entering[i]++
+		if !to.live || to.y > -7 {
+			r.entering[i] = 0
+		}
+		if r.entering[i] > 6 {
+			return fmt.Errorf("asteroid %d has yet to make its first move", i)
 		}
 	}
 	for i := range after.monsters {
 		from, to := &before.monsters[i], &after.monsters[i]
-		if frames, moved := countFrame(&r.monsters[i], from.live && to.live, from.point != to.point); moved && frames%4 != 0 {
+		frames, moved := countFrame(&r.monsters[i], from.live && to.live, from.point != to.point)
+		if moved && frames%4 != 0 {
 			return fmt.Errorf("monster %d moved again after %d frames", i, frames)
 		}
 	}
@@ -82,10 +93,10 @@ func checkSteering(log *sensorLog, t *transition) error {
 		return nil
 	}
 	from, to := t.Before.fighter.point, t.After.fighter.point
-	if err := x.check(from.x, to.x, fieldLeft, fieldRight-7); err != nil {
+	if err := x.check(from.x, to.x, 1, 120); err != nil {
 		return fmt.Errorf("in x: %w", err)
 	}
-	if err := y.check(from.y, to.y, fieldTop, fieldBottom-7); err != nil {
+	if err := y.check(from.y, to.y, 8, 92); err != nil {
 		return fmt.Errorf("in y: %w", err)
 	}
 	return nil

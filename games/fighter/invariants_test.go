@@ -31,6 +31,13 @@ func TestEachInvariantFires(t *testing.T) {
 		{"crash", "phantom", func(s *State) { s.screen = exploding }},
 		{"score", "free point", func(s *State) { s.score++ }},
 		{"score", "monster vanishes", func(s *State) { s.monsters[0].live = false }},
+		{"gun", "a bullet ends in the open", func(s *State) { s.bullets[0].live = false }},
+		{"gun", "ready too soon", func(s *State) { s.fighter.reload = 0 }},
+		{"monsters", "one flees", func(s *State) { s.monsters[0].x -= 2 }},
+		{"spawns", "no draw names it", func(s *State) { s.monsters[3].live = true }},
+		{"spawns", "a second draw", func(s *State) { s.random++ }},
+		{"screens", "a crash without a blast", func(s *State) { s.screen = whitening }},
+		{"best-score", "raised in play", func(s *State) { s.best++ }},
 		{"lives", "a fourth life", func(s *State) { s.lives++ }},
 		{"lives", "early game over", func(s *State) { s.screen = gameOver }},
 	} {

@@ -2,6 +2,7 @@ package fighter
 
 import (
 	"encoding/binary"
+	"image"
 
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/games/internal/oracle"
@@ -29,28 +30,28 @@ func checkPicture(t *transition) error {
 func redrawEmptyField() redraw {
 	var k redraw
 	dot := core.NewSprite("#")
-	for y := fieldTop - 1; y < screenHeight; y++ {
+	for y := fieldRect.Min.Y - 1; y < screenHeight; y++ {
 		for x := range screenWidth {
-			if !withinWalls(point{int16(x), int16(y)}, 1) {
+			if !image.Pt(x, y).In(fieldRect) {
 				k.add(x, y, dot)
 			}
 		}
 	}
-	for i := range len(scoreLabel) {
-		k.add(labelLeft+i*core.SmallFont.Advance(), statusTop, core.SmallFont.Glyph(scoreLabel[i]))
+	for i, letter := range []byte("SCORE") {
+		k.add(1+4*i, 1, core.SmallFont.Glyph(letter))
 	}
 	return k
 }
 
 func (k *redraw) addStatus(s *State) {
-	for i, unit := range [scoreDigits]uint16{1000, 100, 10, 1} {
-		k.add(scoreLeft+i*core.SmallFont.Advance(), statusTop, core.SmallFont.Glyph('0'+byte(s.score/unit%10)))
+	for i, unit := range [...]uint16{1000, 100, 10, 1} {
+		k.add(24+4*i, 1, core.SmallFont.Glyph('0'+byte(s.score/unit%10)))
 	}
-	for i := range maxBullets - s.bulletsInFlight() {
-		k.add(ammoLeft+i*ammoPitch, statusTop, bulletArt)
+	for i := range 3 - s.bulletsInFlight() {
+		k.add(60+3*i, 1, bulletArt)
 	}
 	for i := range int(s.lives) {
-		k.add(livesLeft+i*livesPitch, statusTop, lifeArt)
+		k.add(108+7*i, 1, lifeArt)
 	}
 }
 
@@ -68,8 +69,8 @@ func (k *redraw) addObjects(s *State) {
 	}
 	for i := range s.asteroids {
 		if a := &s.asteroids[i]; a.live {
-			top, bottom := max(a.y, fieldTop), min(a.y+asteroidSize, fieldBottom)
-			k.add(int(a.x), int(top), asteroidArt.Rows(int(top-a.y), int(bottom-a.y)))
+			shown := asteroidRect(*a).Intersect(fieldRect)
+			k.add(shown.Min.X, shown.Min.Y, asteroidArt.Rows(shown.Min.Y-int(a.y), shown.Max.Y-int(a.y)))
 		}
 	}
 }

@@ -1,0 +1,65 @@
+package fighter
+
+import (
+	"bytes"
+	"cmp"
+
+	"github.com/vblank/vblank/games/internal/oracle"
+)
+
+// checkScreens remembers for how many frames the screen has shown.
+func checkScreens(shownFrames *int, t *transition) error {
+	*shownFrames++
+	next := screenDue(t, *shownFrames)
+	if err := oracle.Expect("the screen", t.After.screen, next); err != nil {
+		return err
+	}
+	if next == t.Before.screen {
+		return nil
+	}
+	*shownFrames = 0
+	switch {
+	case next == playing:
+		return checkNewLife(t.After)
+	case t.Before.screen == whitening:
+		return oracle.Expect("the count of white bytes after a crash", bytes.Count(t.After.pixels[:], []byte{0xFF}), 1600)
+	}
+	return nil
+}
+
+func screenDue(t *transition, shownFrames int) screen {
+	starting := t.After.keys.Held.Has(D)
+	switch from := t.Before.screen; {
+	case from == title && starting && shownFrames > 3: // calibration comes first
+		return clearing
+	case from == gameOver && starting:
+		return clearing
+	case from == playing && t.After.screen != playing: // which checkCrash judges
+		return exploding
+	case from == exploding && shownFrames == 33:
+		return whitening
+	case from == whitening && shownFrames == 20:
+		return clearing
+	case from == clearing && shownFrames == 21 && t.Before.lives > 0:
+		return playing
+	case from == clearing && shownFrames == 21:
+		return gameOver
+	}
+	return t.Before.screen
+}
+
+func checkNewLife(s *State) error {
+	field := objectsOf(s)
+	return cmp.Or(
+		oracle.Expect("the new fighter", s.fighter, fighter{point: point{60, 80}, ammo: 3}),
+		oracle.Expect("whether anything is left from the last life", field.anyWithin(16, fieldRect), false),
+	)
+}
+
+func checkBest(t *transition) error {
+	best := t.Before.best
+	if t.After.screen == gameOver {
+		best = max(best, t.After.score)
+	}
+	return oracle.Expect("the best score", t.After.best, best)
+}
