@@ -1,6 +1,7 @@
 package invasion
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -22,13 +23,15 @@ func invariants() []core.Invariant[State] {
 		core.NewInvariant("breakage", "an object goes only to a shot that can break it: never stone, nor a strong monster to a bullet", checkBreakage),
 		core.NewInvariant("shot-flight", "a shot rises on time, and ends only on an object or at the top", checkShotFlight),
 		core.NewInvariantWithMemory("weapons", "switch and fire do what they should: rockets at least 60 frames apart, 6 bullets at most", checkWeapons),
-		core.NewInvariant("rows", "only every fourth row holds objects, and every row has a gap", checkRows),
-		core.NewInvariantWithMemory("pace", "rows descend every pace frames; pace is from 40 down to 20 and never rises within a game", checkPace),
+		core.NewInvariant("rows", "every fourth row is random and the rest are empty, and every row has a gap", checkRows),
+		core.NewInvariantWithMemory("pace", "rows descend every pace frames; pace falls from 40 to 20, by one every 8 descents", checkPace),
 		core.NewInvariant("lives", "lives fall by one, only on a real overlap, and every real overlap costs one", checkLives),
 		core.NewInvariantWithMemory("stand", "a crash stops the game for 40 frames and removes the row; the last one ends the game", checkFreeze),
 		core.NewInvariantWithMemory("score", "the score is what was destroyed, and a point for each second survived", checkScore),
 		core.NewInvariant("high-score", "the high score is the best finished game's, and is in EEPROM", checkHighScore),
 		core.NewInvariant("picture", "the field on screen is what painting the state from scratch would give", checkPicture),
+		core.NewInvariant("impact", "a hit shows where it landed for 12 frames, and nothing else does", checkImpact),
+		core.NewInvariant("screens", "fire starts a game, switch leaves a finished one, and video is off only to paint a new screen", checkScreens),
 	}
 }
 
@@ -41,8 +44,42 @@ func changed(t *transition, from, to screen) bool {
 
 func started(t *transition) bool { return changed(t, title, playing) || changed(t, gameOver, playing) }
 
+func checkScreens(t *transition) error {
+	next := t.After.screen // in a game, checkLives and checkFreeze judge it
+	switch from, pressed := t.Before.screen, t.After.buttons.Pressed; {
+	case from == playing || from == crashed:
+	case pressed.Has(Fire):
+		next = playing
+	case pressed.Has(Switch):
+		next = title
+	default:
+		next = from
+	}
+	inGame := func(s screen) bool { return s == playing || s == crashed }
+	repainted := t.Input.PowerCycle || next != t.Before.screen && !(inGame(next) && inGame(t.Before.screen))
+	return cmp.Or(oracle.Expect("the screen", t.After.screen, next), oracle.Expect("whether video is off", t.Output.Blank, repainted))
+}
+
+// checkRandomRow requires nine draws for each random row, one descent before it enters, and none otherwise.
+func checkRandomRow(t *transition) error {
+	generator := t.Before.random
+	if started(t) || played(t) && rowsDropped(t) == 1 && t.After.descents%4 == 3 {
+		generator.Mix(uint16(t.After.shipX))
+		for range 9 {
+			generator.Next(new(core.Meter))
+		}
+	}
+	return oracle.Expect("the generator", t.After.random, generator)
+}
+
 func checkRows(t *transition) error {
 	s := t.After
+	if t.Input.PowerCycle {
+		return nil
+	}
+	if err := checkRandomRow(t); err != nil {
+		return err
+	}
 	if s.rows == t.Before.rows && s.descents == t.Before.descents {
 		return nil
 	}
@@ -67,8 +104,9 @@ func checkPace(waitedFrames *int, t *transition) error {
 	if !played(t) {
 		return nil
 	}
-	if pace < 20 || pace > was {
-		return fmt.Errorf("the pace went from %d to %d", was, pace)
+	speedsUp := rowsDropped(t) > 0 && t.After.descents%8 == 0 && was > 20
+	if speedsUp && pace != was-1 || !speedsUp && pace != was {
+		return fmt.Errorf("the pace went from %d to %d after %d descents", was, pace, t.After.descents)
 	}
 	due := 0
 	*waitedFrames++
@@ -87,15 +125,16 @@ func checkLives(t *transition) error {
 	case played(t) && shipOverlaps(t.After):
 		lives--
 	}
-	if lost := lives < int(t.Before.lives); lost != changed(t, playing, crashed) {
+	lost := lives < int(t.Before.lives)
+	if lost != changed(t, playing, crashed) {
 		return fmt.Errorf("the ship at x %d overlaps an object: %t; but the screen is %v", t.After.shipX, lost, t.After.screen)
 	}
 	return oracle.Expect("the number of lives", int(t.After.lives), lives)
 }
 
 func shipOverlaps(s *State) bool {
-	for lane, c := range s.rows[shipRow] {
-		if c != gap && overlap(int(s.shipX), shipArt.Width(), ruleObjectLeft(lane), cellArt[c][0].Width()) {
+	for lane, c := range s.rows[ruleShipRow] {
+		if c != gap && overlap(int(s.shipX), ruleShipWidth, ruleObjectLeft(lane), ruleObjectWidth) {
 			return true
 		}
 	}
@@ -111,7 +150,7 @@ func checkFreeze(frozenFrames *int, t *transition) error {
 	next := crashed
 	*frozenFrames++
 	if *frozenFrames >= 40 {
-		world.rows[shipRow] = row{}
+		world.rows[ruleShipRow] = row{}
 		next = playing
 		if world.lives == 0 {
 			next = gameOver

@@ -9,6 +9,8 @@ const (
 	ruleObjectWidth  = 16
 	ruleObjectHeight = 11
 	ruleShipTop      = 188
+	ruleShipRow      = 10
+	ruleShipWidth    = 13
 	ruleShotWidth    = 5
 	ruleShotHeight   = 6
 	ruleStatusBottom = 14

@@ -23,7 +23,7 @@ func repaintField(canvas *core.Canvas, s *State) {
 	if s.screen == crashed {
 		ship = wreckArt
 		if phase := s.screenFrames % 12; phase >= 4 && phase < 10 {
-			rows = rows[:shipRow]
+			rows = rows[:ruleShipRow]
 		}
 	}
 	canvas.Sprite(int(s.shipX), ruleShipTop, ship, core.Invert)

@@ -7,13 +7,35 @@ import (
 	"github.com/vblank/vblank/games/internal/oracle"
 )
 
+// checkNoPassThrough requires a shot to end on the frame in which it first touches an object.
 func checkNoPassThrough(t *transition) error {
 	for c := range contacts(t) {
-		if c.is != gap && (c.beyond && !c.spent || c.spent && c.breakable()) {
-			return fmt.Errorf("a shot from the %v crossed the %v cell in row %d, lane %d, and left it standing", c.weapon, c.is, c.row, c.lane)
+		if c.is != gap && (!c.spent || c.breakable()) {
+			return fmt.Errorf("a shot from the %v met the %v cell in row %d, lane %d, and left it standing", c.weapon, c.is, c.row, c.lane)
 		}
 	}
 	return nil
+}
+
+// checkImpact requires one of a frame's hits to show, and an older one to fade.
+func checkImpact(t *transition) error {
+	if !played(t) {
+		return nil
+	}
+	is := t.After.impact
+	want := t.Before.impact
+	want.framesLeft = max(want.framesLeft, 1) - 1
+	for c := range contacts(t) {
+		hit := impact{framesLeft: 12, weapon: c.weapon, target: c.was, x: uint8(ruleObjectLeft(c.lane)), y: uint8(ruleRowTop(c.row))}
+		if c.was == gap || !c.spent {
+			continue
+		}
+		if is == hit {
+			return nil
+		}
+		want = hit
+	}
+	return oracle.Expect("the impact {frames weapon target x y}", is, want)
 }
 
 func checkBreakage(t *transition) error {
@@ -21,7 +43,8 @@ func checkBreakage(t *transition) error {
 		return nil
 	}
 	for r, lane := range changedCells(t) {
-		if is := t.After.rows[r][lane]; is != gap || !shotDown(t, r, lane) {
+		is := t.After.rows[r][lane]
+		if is != gap || !shotDown(t, r, lane) {
 			return fmt.Errorf("the %v cell in row %d, lane %d became %v, and no shot could do that", formerRow(t, r)[lane], r, lane, is)
 		}
 	}

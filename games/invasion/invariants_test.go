@@ -70,6 +70,10 @@ func TestEachInvariantFires(t *testing.T) {
 		{"score", "a kill unpaid", aboutToHit(gun, glass), 0, func(s *State) { s.score = 0 }},
 		{"high-score", "forgotten", (*console).lose, 0, func(s *State) { s.highScore = 0 }},
 		{"high-score", "not stored", (*console).lose, 0, func(s *State) { s.eeprom[0]++ }},
+		{"rows", "a draw out of turn", nothing, 0, func(s *State) { s.random++ }},
+		{"impact", "a hit unseen", aboutToHit(gun, stone), 0, func(s *State) { s.impact = impact{} }},
+		{"impact", "sparks from nothing", nothing, 0, func(s *State) { s.impact.framesLeft++ }},
+		{"screens", "a restart unasked", (*console).lose, 0, func(s *State) { s.screen = playing }},
 		{"picture", "a stray pixel", nothing, 0, func(s *State) { s.pixels[2000] ^= 1 }},
 	} {
 		t.Run(test.invariant+"/"+test.fault, func(t *testing.T) {
