@@ -50,8 +50,8 @@ func (c console) reach(want screen) {
 func (c console) battle() *battle { return &c.State().battle }
 func (c console) ship() *ship     { return &c.battle().ships[0] }
 
-// calm holds buttons while the enemies neither bomb nor dive.
-func (c console) calm(frames int, buttons core.Buttons) {
+// holdUnattacked holds buttons while the enemies neither bomb nor dive.
+func (c console) holdUnattacked(frames int, buttons core.Buttons) {
 	for range frames {
 		c.State().random = 1 // whose next two draws are high
 		c.Hold(1, buttons)
@@ -63,7 +63,7 @@ func bulletAt(x, y int) bullet { return bullet{phase: flying, x: int16(x), y: fi
 // bomb drops a bomb on the ship.
 func (c console) bomb() {
 	c.battle().bombs[0] = bulletAt(int(c.ship().x), bottomY)
-	c.calm(1, 0)
+	c.holdUnattacked(1, 0)
 }
 
 // aimAt puts the shot inside an enemy, to hit it in the next frame.
@@ -75,9 +75,9 @@ func (c console) aimAt(slot int) {
 // shootDown destroys so many enemies, waiting for new fleets as needed.
 func (c console) shootDown(enemies int) {
 	for range enemies {
-		c.calm(int(c.battle().restFrames), 0)
+		c.holdUnattacked(int(c.battle().restFrames), 0)
 		c.aimAt(c.battle().formation().last())
-		c.calm(1, 0)
+		c.holdUnattacked(1, 0)
 	}
 }
 

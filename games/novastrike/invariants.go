@@ -27,11 +27,17 @@ func invariants() []core.Invariant[State] {
 		core.NewInvariant("no-litter", "nothing is lit in the field but what is there", checkNoLitter),
 		core.NewInvariant("scores-sorted", "the score table is sorted, loads as stored and changes only by a new entry", checkTable),
 		core.NewInvariantWithMemory("no-flashing", "there are at most three large flashes in any second", checkFlashes),
+		core.NewInvariant("ships", "a ship moves and fires as its pad says, and a lost one explodes, slides in and is shielded for its time", checkShips),
+		core.NewInvariant("fleet", "the enemies sweep, bomb and dive at their level's speeds and odds", checkFleet),
+		core.NewInvariant("level", "the level rises by one with the last kill, and at no other time", checkLevel),
+		core.NewInvariantWithMemory("screens", "screens and pauses follow the buttons, and a battle lasts until a last ship is lost", checkScreens),
 	}
 }
 
 // fought reports whether the step ran a frame of battle.
 func fought(t *transition) bool { return t.Before.screen == battleScreen && !t.Before.paused }
+
+func foughtFleet(t *transition) bool { return fought(t) && !t.After.versus }
 
 func checkEnemyCount(t *transition) error {
 	fleet := &t.After.battle.fleet
@@ -50,13 +56,20 @@ func checkScore(t *transition) error {
 	if b.restFrames == 0 {
 		missing += 25 - bits.OnesCount32(uint32(b.fleet.alive))
 	}
-	if b.level < maxLevel && int(b.kills) != missing {
+	if b.level < 99 && int(b.kills) != missing {
 		return fmt.Errorf("there are %d kills, but %d enemies have gone", b.kills, missing)
 	}
 	if due := min(int(b.kills)*10+int(b.diversShot)*20, math.MaxUint16); int(b.score) != due {
 		return fmt.Errorf("the score is %d, but %d kills with %d divers shot make %d", b.score, b.kills, b.diversShot, due)
 	}
-	return nil
+	if !fought(t) {
+		return nil
+	}
+	divers := int(t.Before.battle.diversShot)
+	if shotDiver(t) {
+		divers++
+	}
+	return oracle.Expect("the count of divers shot", int(b.diversShot), min(divers, math.MaxUint16))
 }
 
 // livesLog counts, apart from the game's own timers, the frames for which each player is still safe.
@@ -105,7 +118,7 @@ func destroyed(t *transition, player int) bool {
 }
 
 func checkPause(t *transition) error {
-	const fieldEnd = fieldBottom * stride
+	const fieldEnd = ruleFieldBottom * stride
 	switch before, after := t.Before, t.After; {
 	case !before.paused:
 	case before.battle != after.battle || before.random != after.random:
@@ -118,51 +131,10 @@ func checkPause(t *transition) error {
 	return nil
 }
 
-func checkEnemiesWhole(t *transition) error {
-	s := t.After
-	b := &t.After.battle
-	if s.screen != battleScreen {
-		return nil
-	}
-	inSlots := b.fleet.alive
-	if b.diver.phase == diving || b.diver.phase == returning {
-		inSlots &^= 1 << b.diver.slot
-		if !shows(s, b.diver.x.Int(), b.diver.y.Int(), diverArt, 1<<32) {
-			return errors.New("the diver has pixels missing")
-		}
-	}
-	x := b.fleet.x.Int()
-	for row := range rows {
-		if copies := copiesIn(inSlots, row); copies != 0 && !shows(s, x, fleetY+row*pitch, enemyArt[row][x/flapPixels%2], copies) {
-			return fmt.Errorf("an enemy in row %d of the formation has pixels missing", row+1)
-		}
-	}
-	return nil
-}
-
-// copiesIn has bit 32-n set for each ship of a row that is n pixels from the formation's left.
-func copiesIn(ships slots, row int) (copies uint64) {
-	for column := range columns {
-		copies |= uint64(ships>>(row*columns+column)&1) << (32 - column*pitch)
-	}
-	return copies
-}
-
-// shows reports whether copies of a ship are lit in the picture, testing a line
-// of them all at once. Bit 32-n of copies stands for one that is n pixels right of x.
-func shows(s *State, x, y int, art core.Sprite, copies uint64) bool {
-	for line := range shipHeight {
-		lit := binary.BigEndian.Uint64(s.pixels[(y+line)*stride+x/8:]) << (x % 8)
-		if uint64(art.Row(line))*copies&^lit != 0 {
-			return false
-		}
-	}
-	return true
-}
-
 func checkTable(t *transition) error {
 	before, after := t.Before, t.After
-	was, is := oracle.Table{Entries: before.best[:], Slot: before.eeprom[:]}, oracle.Table{Entries: after.best[:], Slot: after.eeprom[:]}
+	was := oracle.Table{Entries: before.best[:], Slot: before.eeprom[:]}
+	is := oracle.Table{Entries: after.best[:], Slot: after.eeprom[:]}
 	switch {
 	case t.Input.PowerCycle:
 		return is.Loads(was)

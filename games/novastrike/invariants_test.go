@@ -22,7 +22,7 @@ func TestInvariantsFire(t *testing.T) {
 		"a fourth life":     {"lives", nil, func(s *State) { s.battle.ships[0].lives++ }},
 		"a life that leaks": {"lives", console.bomb, func(s *State) { s.battle.ships[0].lives-- }},
 		"death under a shield": {
-			"lives", func(c console) { c.bomb(); c.calm(250, 0) },
+			"lives", func(c console) { c.bomb(); c.holdUnattacked(250, 0) },
 			func(s *State) {
 				s.battle.ships[0].phase = exploding
 				s.battle.ships[0].lives = 1
@@ -49,9 +49,18 @@ func TestInvariantsFire(t *testing.T) {
 			"enemies-whole", func(c console) { c.launchDiver(centerX, 60) },
 			func(s *State) { darken(s, centerX+1, s.battle.diver.y.Int()+4) },
 		},
-		"a pixel left behind":  {"no-litter", nil, func(s *State) { s.pixels[70*stride] = 4 }},
-		"a table out of order": {"scores-sorted", nil, func(s *State) { s.best[4].Points = 10 }},
-		"a table not saved":    {"scores-sorted", nil, func(s *State) { s.best[0] = entry(10, "ABC") }},
+		"a ship that drifts":       {"ships", nil, func(s *State) { s.battle.ships[0].x++ }},
+		"a shot unasked":           {"ships", nil, func(s *State) { s.battle.ships[0].shot = bulletAt(10, 60) }},
+		"an explosion that stalls": {"ships", console.bomb, func(s *State) { s.battle.ships[0].phaseFrames++ }},
+		"a fleet that hurries":     {"fleet", nil, func(s *State) { s.battle.fleet.x++ }},
+		"a bomb from nowhere":      {"fleet", nil, func(s *State) { s.battle.bombs[0] = bulletAt(10, 60) }},
+		"a diver that strays":      {"fleet", func(c console) { c.launchDiver(centerX, 60) }, func(s *State) { s.battle.diver.x++ }},
+		"a level unearned":         {"level", nil, func(s *State) { s.battle.level++ }},
+		"a pause unasked":          {"screens", nil, func(s *State) { s.paused = true }},
+		"an early end":             {"screens", nil, func(s *State) { s.screen = wipeScreen }},
+		"a pixel left behind":      {"no-litter", nil, func(s *State) { s.pixels[70*stride] = 4 }},
+		"a table out of order":     {"scores-sorted", nil, func(s *State) { s.best[4].Points = 10 }},
+		"a table not saved":        {"scores-sorted", nil, func(s *State) { s.best[0] = entry(10, "ABC") }},
 	} {
 		t.Run(name, func(t *testing.T) {
 			c := inBattle(t)
@@ -67,6 +76,7 @@ func darken(s *State, x, y int) { s.pixels[y*stride+x/8] &^= 0x80 >> (x % 8) }
 
 func TestTheFourthFlashInASecondFires(t *testing.T) {
 	c := atMenu(t, "")
+	c.Allow("screens") // which no lawful play lets change so often
 	hurry := func() {
 		clear(c.State().pixels[:])
 		c.State().screen = wipeScreen

@@ -55,25 +55,25 @@ func TestNOV3_ThePlayerMovesAndHasOneBullet(t *testing.T) {
 	assert.EqualValues(t, 1, c.battle().level)
 	assert.EqualValues(t, 3, c.ship().lives)
 
-	c.calm(10, Left|Right)
+	c.holdUnattacked(10, Left|Right)
 	assert.EqualValues(t, centerX, c.ship().x)
-	c.calm(70, Right)
+	c.holdUnattacked(70, Right)
 	assert.EqualValues(t, rightX, c.ship().x)
-	c.calm(130, Left)
+	c.holdUnattacked(130, Left)
 	assert.EqualValues(t, leftX, c.ship().x)
 
-	c.calm(2, B)
+	c.holdUnattacked(2, B)
 	assert.Equal(t, bullet{flying, leftX + 1, bottomY - 3, fixed.FromInt(bottomY - 3)}, c.ship().shot)
-	c.calm(10, B)
+	c.holdUnattacked(10, B)
 	assert.Equal(t, bottomY-3-40, c.ship().shot.y.Int(), "holding B does not restart the shot")
 }
 
 func TestNOV4_TheFleetSweepsAndBombs(t *testing.T) {
 	c := inBattle(t)
 	assert.EqualValues(t, 25, c.battle().fleet.count)
-	c.calm(190, 0)
+	c.holdUnattacked(190, 0)
 	assert.EqualValues(t, -1, c.battle().fleet.heading)
-	c.calm(360, 0)
+	c.holdUnattacked(360, 0)
 	assert.EqualValues(t, 1, c.battle().fleet.heading)
 
 	c.WaitUntil(1000, func(s *State) bool { return s.battle.bombs[maxBombs-1].phase == flying })
@@ -86,7 +86,7 @@ func TestNOV4_ADiverHomesOnThePlayer(t *testing.T) {
 	c := inBattle(t)
 	c.WaitUntil(3000, func(s *State) bool { return s.battle.diver.phase == diving })
 	c.launchDiver(centerX-20, fleetY)
-	c.calm(120, 0)
+	c.holdUnattacked(120, 0)
 	assert.True(t, c.Reached["diver-kills"])
 	assert.EqualValues(t, 24, c.battle().fleet.count)
 }
@@ -95,7 +95,7 @@ func TestNOV4_ADiverThatMissesRejoinsAndHarmsNoPicture(t *testing.T) {
 	c := inBattle(t)
 	c.launchDiver(leftX, commitY)
 	c.battle().diver.slot = fleetSize - 1 // so that it returns through its whole column
-	c.calm(70, 0)
+	c.holdUnattacked(70, 0)
 	assert.Equal(t, docked, c.battle().diver.phase)
 	for slot := range fleetSize {
 		x, y := c.battle().slotAt(slot)
@@ -109,11 +109,11 @@ func TestNOV5_LevelsGetFiercerUpToTen(t *testing.T) {
 	assert.EqualValues(t, 1, c.battle().level)
 	c.shootDown(1)
 	assert.EqualValues(t, 2, c.battle().level)
-	c.calm(restFrames, 0)
+	c.holdUnattacked(restFrames, 0)
 	assert.EqualValues(t, 25, c.battle().fleet.count)
 
 	c.battle().bombs[0] = bulletAt(0, 20)
-	c.calm(16, 0)
+	c.holdUnattacked(16, 0)
 	assert.Equal(t, newFleet().x+5*fixed.One, c.battle().fleet.x)
 	assert.Equal(t, 20+14, c.battle().bombs[0].y.Int())
 
@@ -149,9 +149,9 @@ func TestNOV6_HitsCostLivesAndHundredsOfKillsEarnThem(t *testing.T) {
 	c.shootDown(1)
 	assert.EqualValues(t, 3, c.ship().lives)
 
-	c.calm(restFrames, 0)
+	c.holdUnattacked(restFrames, 0)
 	c.launchDiver(centerX, bottomY-shipHeight+1)
-	c.calm(1, 0)
+	c.holdUnattacked(1, 0)
 	assert.EqualValues(t, 2, c.ship().lives)
 }
 
@@ -204,7 +204,7 @@ func TestNOV8_CPausesAndWithBResets(t *testing.T) {
 func TestNOV9_ShipsAreDrawnAtAnyX(t *testing.T) {
 	c := inBattle(t)
 	for range 17 {
-		c.calm(1, Right)
+		c.holdUnattacked(1, Right)
 		x := int(c.ship().x)
 		assert.True(t, c.shows(x, bottomY, playerArt[0]), "at %d", x)
 		assert.True(t, c.shows(x-shipWidth, bottomY, blankArt), "behind %d", x)
@@ -254,7 +254,7 @@ func TestNOV10_HitsAreExactToThePixel(t *testing.T) {
 			require.NoError(t, c.Restore(start))
 			c.ship().shot = bulletAt(x+dx, y+dy)
 			c.battle().bombs[0] = bulletAt(centerX+dx, bottomY+min(dy, 3))
-			c.calm(1, 0)
+			c.holdUnattacked(1, 0)
 			inLine := dx >= 0 && dx < 3
 			where := fmt.Sprint(dx, dy)
 			// The shot is 3 long and rises by 4; the bomb has not yet fallen a whole pixel.
@@ -267,17 +267,17 @@ func TestNOV10_HitsAreExactToThePixel(t *testing.T) {
 func TestNOV11_OrderWithinAFrame(t *testing.T) {
 	t.Run("the sweep comes before collisions", func(t *testing.T) {
 		c := inBattle(t)
-		c.calm(3, 0)
+		c.holdUnattacked(3, 0)
 		x, y := c.battle().slotAt(fleetSize - 1)
 		c.ship().shot = bulletAt(x+shipWidth, y+2)
-		c.calm(1, 0)
+		c.holdUnattacked(1, 0)
 		assert.EqualValues(t, killPoints, c.battle().score)
 	})
 	t.Run("the player moves before firing and before collisions", func(t *testing.T) {
 		c := inBattle(t)
-		c.calm(1, Right|B)
+		c.holdUnattacked(1, Right|B)
 		c.battle().bombs[0] = bulletAt(centerX, bottomY)
-		c.calm(1, Right|B)
+		c.holdUnattacked(1, Right|B)
 		assert.EqualValues(t, centerX+2, c.ship().shot.x)
 		assert.EqualValues(t, 3, c.ship().lives)
 	})
@@ -387,9 +387,9 @@ func TestNOV14_MashingButtonsOpensAtMostThreeScreensASecond(t *testing.T) {
 func TestNOV14_AShieldedShipDoesNotBlink(t *testing.T) {
 	c := inBattle(t)
 	c.bomb()
-	c.calm(explosionFrames, 0)
+	c.holdUnattacked(explosionFrames, 0)
 	for c.ship().phase != exposed {
 		require.True(t, c.shows(int(c.ship().x), bottomY, playerArt[0]))
-		c.calm(1, 0)
+		c.holdUnattacked(1, 0)
 	}
 }

@@ -2,8 +2,11 @@ package novastrike
 
 import (
 	"encoding/binary"
+	"errors"
+	"fmt"
 	"math/bits"
 
+	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/games/internal/oracle"
 )
 
@@ -35,10 +38,10 @@ func checkNoLitter(t *transition) error {
 	}
 	left := leftovers(t.After.pixels)
 	left.eraseEnemies(&t.After.battle)
-	for player, ship := range t.After.players() {
-		left.erasePlayer(&ship, shipY[player])
+	for player, ship := range shipsInPlay(t.After) {
+		left.erasePlayer(&ship, rulePlayerY[player])
 	}
-	return oracle.SamePixels(left[:fieldBottom*stride], darkness[:fieldBottom*stride], width, fieldTop)
+	return oracle.SamePixels(left[:ruleFieldBottom*stride], darkness[:ruleFieldBottom*stride], width, ruleFieldTop)
 }
 
 func (f *leftovers) eraseEnemies(b *battle) {
@@ -47,8 +50,8 @@ func (f *leftovers) eraseEnemies(b *battle) {
 		inSlots &^= 1 << b.diver.slot
 		f.erase(b.diver.x.Int(), b.diver.y.Int(), 3, 5)
 	}
-	for row := range rows {
-		f.eraseShape(b.fleet.x.Int(), fleetY+row*pitch, copiesIn(inSlots, row)*(0b111<<29), 5)
+	for row := range 5 {
+		f.eraseShape(b.fleet.x.Int(), ruleFleetTop+row*rulePitch, copiesIn(inSlots, row)*(0b111<<29), 5)
 	}
 	for i := range b.bombs {
 		f.eraseBullet(&b.bombs[i])
@@ -57,7 +60,7 @@ func (f *leftovers) eraseEnemies(b *battle) {
 		f.erase(int(b.burst.x)-2, int(b.burst.y)-1, 7, 7)
 	}
 	if b.restFrames > 0 {
-		f.erase(bannerX, bannerY, 31, 5)
+		f.erase(48, 44, 31, 5)
 	}
 }
 
@@ -75,4 +78,46 @@ func (f *leftovers) eraseBullet(b *bullet) {
 	if b.phase == flying {
 		f.erase(int(b.x), b.y.Int(), 1, 3)
 	}
+}
+
+func checkEnemiesWhole(t *transition) error {
+	s := t.After
+	b := &t.After.battle
+	if s.screen != battleScreen {
+		return nil
+	}
+	inSlots := b.fleet.alive
+	if b.diver.phase == diving || b.diver.phase == returning {
+		inSlots &^= 1 << b.diver.slot
+		if !shows(s, b.diver.x.Int(), b.diver.y.Int(), diverArt, 1<<32) {
+			return errors.New("the diver has pixels missing")
+		}
+	}
+	x := b.fleet.x.Int()
+	for row := range 5 {
+		if copies := copiesIn(inSlots, row); copies != 0 && !shows(s, x, ruleFleetTop+row*rulePitch, enemyArt[row][x/flapPixels%2], copies) {
+			return fmt.Errorf("an enemy in row %d of the formation has pixels missing", row+1)
+		}
+	}
+	return nil
+}
+
+// copiesIn has bit 32-n set for each ship of a row that is n pixels from the formation's left.
+func copiesIn(ships slots, row int) (copies uint64) {
+	for column := range 5 {
+		copies |= uint64(ships>>(row*5+column)&1) << (32 - column*rulePitch)
+	}
+	return copies
+}
+
+// shows reports whether copies of a ship are lit in the picture, testing a line
+// of them all at once. Bit 32-n of copies stands for one that is n pixels right of x.
+func shows(s *State, x, y int, art core.Sprite, copies uint64) bool {
+	for line := range ruleShipHeight {
+		lit := binary.BigEndian.Uint64(s.pixels[(y+line)*stride+x/8:]) << (x % 8)
+		if uint64(art.Row(line))*copies&^lit != 0 {
+			return false
+		}
+	}
+	return true
 }
