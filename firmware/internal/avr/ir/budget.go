@@ -2,11 +2,11 @@ package ir
 
 // checkSpacingCycles is the least distance between two checks of the budget.
 // The nearer they are, the fewer cycles before an event go to the reference path.
-const checkSpacingCycles = 10
+const checkSpacingCycles = 8
 
 // placeBudgetChecks divides a block into stretches, each of which runs only if it
-// fits the budget. They start at steps that can leave the block anyway, where a
-// check costs no flags.
+// fits the budget. They start at steps that can leave the block anyway, or that
+// seldom stand between a flag and its use, where a check costs little.
 func placeBudgetChecks(block *Block) {
 	reach := &block.EntryCycles
 	start := 0
@@ -26,7 +26,7 @@ func placeBudgetChecks(block *Block) {
 
 func canCheckBefore(op Op) bool {
 	switch op.(type) {
-	case *Load, *Store, *LoadFlash, *Push, *Pop, *PushAddress, *Branch, *SkipCount:
+	case *Copy, *Multiply, *Load, *Store, *LoadFlash, *Push, *Pop, *PushAddress, *Branch, *SkipCount:
 		return true
 	}
 	return false

@@ -15,6 +15,7 @@ func fuse(block *Block) {
 		case last >= 0 && join(fused[last].Op, step.Op):
 		case last >= 1 && commute(fused[last-1].Op, fused[last].Op) && join(fused[last-1].Op, step.Op):
 			fused[last-1].Op, fused[last].Op = fused[last].Op, fused[last-1].Op
+			fused[last].At = fused[last-1].At // the block can no longer stop between them
 		default:
 			fused = append(fused, step)
 		}

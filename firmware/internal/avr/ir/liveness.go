@@ -9,5 +9,8 @@ func markLiveFlags(block *Block) {
 		block.Steps[i].Live = live
 		reads, writes := step.Op.Flags()
 		live = live&^writes | reads
+		if step.CheckCycles != 0 {
+			live = AllFlags
+		}
 	}
 }
