@@ -25,11 +25,11 @@ func propose(t *testing.T, given Project, files map[string]string) Project {
 
 func TestASketchGetsItsBoardAndLibraries(t *testing.T) {
 	p := propose(t, Project{}, map[string]string{
-		"Pong/Ball.ino":                  "#include <EEPROM.h>\n#include <avr/sleep.h>\n#include <Mystery.h>\n// #include <TVout.h>\n",
-		"Pong/Pong.ino":                  "\uFEFF#include <Arduboy2.h>\r\n#include \"src/Tinyfont.h\"\r\n",
-		"Pong/src/Tinyfont.h":            "#include <Sprites.h>\n#include <ArduboyTones.h>\n",
-		"Pong/src/examples/Hi/Hi.ino":    "",
-		"vblank-out/.sketch/Old/Old.ino": "",
+		"Pong/Ball.ino":               "#include <EEPROM.h>\n#include <avr/sleep.h>\n#include <Mystery.h>\n// #include <TVout.h>\n",
+		"Pong/Pong.ino":               "\uFEFF#include <Arduboy2.h>\r\n#include \"src/Tinyfont.h\"\r\n",
+		"Pong/src/Tinyfont.h":         "#include <Sprites.h>\n#include <ArduboyTones.h>\n",
+		"Pong/src/examples/Hi/Hi.ino": "",
+		"build/.sketch/Old/Old.ino":   "",
 	})
 	assert.Equal(t, "build/Pong.ino.elf", p.Target)
 	assert.Equal(t, "arduboy", p.Board)
@@ -44,7 +44,7 @@ func TestASketchAtTheRootIsBuiltFromAFolderOfItsName(t *testing.T) {
 	p := propose(t, Project{}, map[string]string{"a.ino": "", "my game.ino": "#include <TVout.h>\nvoid setup() {}"})
 	assert.Equal(t, "build/my game.ino.elf", p.Target)
 	assert.False(t, p.SteadyClock)
-	assert.Regexp(t, `ln -s .* --fqbn arduino:avr:uno .* 'vblank-out/.sketch/my game'$`, p.Build)
+	assert.Regexp(t, `ln -s .* --fqbn arduino:avr:uno .* 'build/.sketch/my game'$`, p.Build)
 }
 
 func TestOneOfSeveralSketchesMustBeNamed(t *testing.T) {

@@ -87,7 +87,7 @@ func compileCommand(sketch, fqbn string) string {
 	if isNamedAfterFolder(sketch) {
 		return compile + " ./" + folder
 	}
-	// The link to vblank-out must go, or it would make a loop.
-	links := plaintext.Command("vblank-out/.sketch/" + stem(path.Base(sketch)))
-	return fmt.Sprintf(`rm -rf %[1]s && mkdir -p %[1]s && ln -s "$PWD"/%[2]s/* %[1]s && rm -f %[1]s/vblank-out && %[3]s %[1]s`, links, folder, compile)
+	// The link to build must go, or it would make a loop.
+	links := plaintext.Command("build/.sketch/" + stem(path.Base(sketch)))
+	return fmt.Sprintf(`rm -rf %[1]s && mkdir -p %[1]s && ln -s "$PWD"/%[2]s/* %[1]s && rm -f %[1]s/build && %[3]s %[1]s`, links, folder, compile)
 }

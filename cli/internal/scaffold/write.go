@@ -39,6 +39,7 @@ func Write(out *console.Console, p Project) error {
 		for _, advice := range p.Advice {
 			out.Say("To do: %s.", advice)
 		}
+		out.Say("If vblank finds a fault that you cannot mend, as in a library, list it under allow in vblank.toml.")
 		out.Say("Next, build the game, record a minute of random play, and check it:")
 		for _, command := range next {
 			out.Say("  %s", command)
