@@ -1,7 +1,6 @@
 package firmware
 
 import (
-	"bytes"
 	"math/bits"
 
 	"github.com/vblank/vblank/core"
@@ -13,9 +12,7 @@ import (
 const (
 	branchFamily = iota
 	comparisonFamily
-	extremeFamily
 	stateFamily
-	pictureFamily
 	maximizedFamily
 )
 
@@ -41,7 +38,6 @@ type guidance struct {
 
 	feedback *avr.Feedback // nil until guiding starts
 	memory   memoryWatch
-	before   core.Picture // of the frame before the last
 }
 
 type maximized struct {
@@ -77,12 +73,9 @@ func (m *Machine) StartGuiding() {
 	m.checks = append(m.checks, guideCheck{m})
 }
 
-// begin takes the picture of the last frame, before the next one replaces it.
-func (g *guidance) begin(last core.Picture) {
+func (g *guidance) begin() {
 	if g.feedback != nil {
 		g.feedback.Clear()
-		last.Bits = append(g.before.Bits[:0], last.Bits...)
-		g.before = last
 	}
 }
 
@@ -99,12 +92,12 @@ func (c guideCheck) restore(r *snapshot.Reader) {
 	memory := &c.m.guidance.memory
 	copy(memory.history, r.Bytes(len(memory.history)))
 	memory.remember(c.m.chip.RAM())
-	c.m.frame.Picture = core.Picture{} // landmarks must not depend on what ran before
+	c.m.guidance.feedback.ClearFlashReads()
 }
 
 // Landmarks implements [core.IdleGuide]. They need no hints: they are the
 // branches that the firmware takes, how near its comparisons come, and what
-// changes in RAM and in the picture.
+// changes in RAM.
 func (m *Machine) Landmarks(dst []core.Landmark) []core.Landmark {
 	g := &m.guidance
 	if g.feedback == nil {
@@ -113,7 +106,6 @@ func (m *Machine) Landmarks(dst []core.Landmark) []core.Landmark {
 	marks := landmarks(dst)
 	marks.addDecisions(g.feedback)
 	marks.addMemory(&g.memory)
-	marks.addPicture(g.before, m.frame.Picture)
 	for i, maximized := range g.maximized {
 		if value, err := maximized.value(); err == nil && m.frame.Picture.Width > 0 {
 			marks.addMaximized(i, value)
@@ -139,6 +131,19 @@ func (m *Machine) MaximizedBy(key uint64) string {
 	return ""
 }
 
+// FlashReads returns the addresses of the data that the firmware has read from flash
+// since guiding started or the last Restore, in order. Levels, art and text are there.
+func (m *Machine) FlashReads() []uint16 {
+	if m.guidance.feedback == nil {
+		return nil
+	}
+	return m.guidance.feedback.FlashReads()
+}
+
+// WatchedMemory returns the bytes of RAM in which a fuzzer should look for
+// progress, once guiding has started. They are valid until the next Step or Restore.
+func (m *Machine) WatchedMemory() []byte { return m.guidance.memory.values }
+
 func landmarkKey(family uint8, place, detail int) uint64 {
 	return uint64(family+1)<<56 | uint64(place)<<32 | uint64(uint32(detail))
 }
@@ -158,27 +163,6 @@ func (l *landmarks) addDecisions(f *avr.Feedback) {
 			l.add(comparisonFamily, int(c.PC), 1, -gap)
 		} else if gap < 0 {
 			l.add(comparisonFamily, int(c.PC), 0, gap)
-		}
-	}
-}
-
-// addPicture marks each square of 4×4 pixels in which something lights up.
-func (l *landmarks) addPicture(before, now core.Picture) {
-	if before.Width != now.Width || before.Height != now.Height {
-		return
-	}
-	stride := now.Stride()
-	for y := range now.Height {
-		was, is := before.Bits[y*stride:][:stride], now.Bits[y*stride:][:stride]
-		if bytes.Equal(was, is) {
-			continue
-		}
-		for x := range is {
-			for half, mask := range [...]byte{0xF0, 0x0F} {
-				if is[x]&^was[x]&mask != 0 {
-					l.add(pictureFamily, y/4, 2*x+half, 0)
-				}
-			}
 		}
 	}
 }

@@ -65,9 +65,9 @@ func TestGuidingChangesNoFrame(t *testing.T) {
 	require.NoError(t, coretest.CheckMachine(func(s core.Setup) (core.Machine, error) { return openGuide(s) }, puzzlesSetup(t), 30))
 }
 
-func TestAStepInTheMazeShowsInBranchesMemoryAndPicture(t *testing.T) {
+func TestAStepInTheMazeShowsInBranchesAndMemory(t *testing.T) {
 	g, landmarks := guideAtRest(t)
-	for _, family := range []uint8{branchFamily, extremeFamily, stateFamily, pictureFamily} {
+	for _, family := range []uint8{branchFamily, stateFamily} {
 		still := landmarks(family, dialAt(0))
 		assert.NotSubset(t, still, landmarks(family, holding(g, "right")), "family %d", family)
 		assert.Equal(t, still, landmarks(family, dialAt(0)), "what ran before must not matter")

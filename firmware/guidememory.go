@@ -1,46 +1,102 @@
 package firmware
 
+import (
+	"encoding/binary"
+	"iter"
+	"math/bits"
+
+	"github.com/vblank/vblank/firmware/internal/symbols"
+)
+
+// The watch compares so many bytes at once.
+const (
+	laneBytes = 8
+	lowBits   = 0x0101010101010101
+)
+
 // A memoryWatch follows the bytes of the firmware's variables from frame to frame.
 type memoryWatch struct {
-	addresses []uint16
-	values    []byte
+	spans []span
+	// values and before hold the spans, one after another, after the last frame and the one before it.
+	values, before []byte
 	// history has a bit for each of the last frames in which a byte changed, the latest lowest.
 	history []byte
 }
 
-// watchMemory leaves out the stack, the heap and framebuffers, whose changes say little.
+// watchMemory leaves out the stack and the heap, and the variables that say nothing of how a game is going.
 func (m *Machine) watchMemory() memoryWatch {
-	const framebufferBytes = 512
-	skipped := make([]bool, min(int(m.stackLimit), m.board.Chip.RAMEnd))
-	for _, v := range m.symbols.Variables() {
-		for i := int(v.Address); v.Type.SizeBytes >= framebufferBytes && i < min(int(v.Address)+v.Type.SizeBytes, len(skipped)); i++ {
-			skipped[i] = true
-		}
-	}
+	isSkipped := m.bytesBesidePlay()
 	var w memoryWatch
-	for address := m.board.Chip.RAMStart; address < len(skipped); address++ {
-		if !skipped[address] {
-			w.addresses = append(w.addresses, uint16(address))
+	sizeBytes := 0
+	for address := m.board.Chip.RAMStart; address < min(int(m.stackLimit), m.board.Chip.RAMEnd); address++ {
+		if isSkipped[address] {
+			continue
 		}
+		if len(w.spans) == 0 || w.spans[len(w.spans)-1].end < address {
+			w.spans = append(w.spans, span{start: address})
+		}
+		w.spans[len(w.spans)-1].end = address + 1
+		sizeBytes++
 	}
-	w.values = make([]byte, len(w.addresses))
-	w.history = make([]byte, len(w.addresses))
+	sizeBytes = (sizeBytes + laneBytes - 1) / laneBytes * laneBytes
+	w.values = make([]byte, sizeBytes)
+	w.before = make([]byte, sizeBytes)
+	w.history = make([]byte, sizeBytes)
 	w.remember(m.chip.RAM())
 	return w
 }
 
+// bytesBesidePlay returns the addresses of buffers, of clocks and of the workings of libraries.
+func (m *Machine) bytesBesidePlay() map[int]bool {
+	variables := m.symbols.Variables()
+	skipped := map[int]bool{}
+	timed := m.writtenByHandlers(m.chip.Flash(), variables)
+	var visit func(name string, t *symbols.Type, address int)
+	visit = func(name string, t *symbols.Type, address int) {
+		if !tellsOfPlay(name, t) || t.IsNumber() && timed[address] {
+			for i := range t.SizeBytes {
+				skipped[address+i] = true
+			}
+		}
+		for _, f := range t.Fields {
+			visit(name+"."+f.Name, f.Type, address+f.OffsetBytes)
+		}
+	}
+	for _, v := range variables {
+		visit(v.FullName, v.Type, int(v.Address))
+	}
+	return skipped
+}
+
 func (w *memoryWatch) remember(ram []byte) {
-	for i, address := range w.addresses {
-		w.values[i] = ram[address]
+	rest := w.values
+	for _, s := range w.spans {
+		rest = rest[copy(rest, ram[s.start:s.end]):]
 	}
 }
 
 func (w *memoryWatch) update(ram []byte) {
-	for i, address := range w.addresses {
-		w.history[i] <<= 1
-		if w.values[i] != ram[address] {
-			w.values[i] = ram[address]
-			w.history[i] |= 1
+	w.values, w.before = w.before, w.values
+	w.remember(ram)
+	for i := 0; i < len(w.values); i += laneBytes {
+		differing := binary.LittleEndian.Uint64(w.values[i:]) ^ binary.LittleEndian.Uint64(w.before[i:])
+		differing |= differing >> 4
+		differing |= differing >> 2
+		differing |= differing >> 1
+		history := binary.LittleEndian.Uint64(w.history[i:])
+		binary.LittleEndian.PutUint64(w.history[i:], history<<1&^lowBits|differing&lowBits)
+	}
+}
+
+// changed yields the index of each byte that the last frame changed.
+func (w *memoryWatch) changed() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i := 0; i < len(w.history); i += laneBytes {
+			for latest := binary.LittleEndian.Uint64(w.history[i:]) & lowBits; latest != 0; latest &= latest - 1 {
+				if !yield(i + bits.TrailingZeros64(latest)/8) {
+					return
+				}
+			}
 		}
 	}
 }
@@ -51,19 +107,9 @@ func (w *memoryWatch) isState(i int) bool {
 	return w.values[i] < small && w.history[i]&(w.history[i]>>1) == 0
 }
 
-// addMemory rewards taking a byte higher or lower than ever. Two small
-// neighbours are often a position or a state, so each pair of values counts too.
+// addMemory marks each pair of values that two small neighbours take, since they are often a position or a state.
 func (l *landmarks) addMemory(w *memoryWatch) {
-	const (
-		highest = -1
-		lowest  = -2
-	)
-	for i, history := range w.history {
-		if history&1 == 0 {
-			continue
-		}
-		l.add(extremeFamily, i, highest, int64(w.values[i]))
-		l.add(extremeFamily, i, lowest, -int64(w.values[i]))
+	for i := range w.changed() {
 		for first := max(i-1, 0); first <= i && first+1 < len(w.values); first++ {
 			if w.isState(first) && w.isState(first+1) {
 				l.add(stateFamily, first, int(w.values[first])<<8|int(w.values[first+1]), 0)

@@ -98,7 +98,7 @@ func (m *Machine) begin(in core.Input) {
 	m.input = in
 	m.ended = false
 	m.invariants.hasNow = false
-	m.guidance.begin(m.frame.Picture)
+	m.guidance.begin()
 	m.frame = core.Frame{Violations: m.frame.Violations[:0]}
 	for i, button := range m.board.Buttons {
 		m.chip.Drive(button.Pin, !in.Buttons.Has(1<<i))

@@ -207,6 +207,22 @@ func (l *Lockstep) MaximizedBy(key uint64) string {
 	return l.legend.MaximizedBy(key)
 }
 
+// FlashReads returns the addresses of the data that has been read, by whichever machine has flash.
+func (l *Lockstep) FlashReads() []uint16 {
+	if l.legend == nil {
+		return nil
+	}
+	return l.legend.FlashReads()
+}
+
+// WatchedMemory returns the bytes in which to look for progress, of whichever machine has them.
+func (l *Lockstep) WatchedMemory() []byte {
+	if l.legend == nil {
+		return nil
+	}
+	return l.legend.WatchedMemory()
+}
+
 // Unchecked implements [core.Auditor] with what either machine left unchecked.
 func (l *Lockstep) Unchecked() []core.Violation {
 	unchecked := core.Unchecked(l.first)

@@ -5,8 +5,8 @@ import (
 	"github.com/vblank/vblank/firmware/internal/avr/isa"
 )
 
-// Feedback tells a fuzzer which way the firmware's decisions went, and how near
-// its comparisons came. The laps of a delay that the chip skips are not counted,
+// Feedback tells a fuzzer which way the firmware's decisions went, how near its
+// comparisons came, and which data it read from flash. The laps of a delay that the chip skips are not counted,
 // and an edge in a spin loop counts as hit without end.
 type Feedback struct {
 	ir.Feedback
@@ -33,7 +33,7 @@ func (c *Chip) SetFeedback(f *Feedback) {
 	}
 }
 
-// Clear forgets what was gathered, in time proportional to it.
+// Clear forgets the edges and comparisons.
 func (f *Feedback) Clear() {
 	f.Feedback.Clear()
 	f.publish()
@@ -84,6 +84,9 @@ func (c *Chip) tracedStep() {
 	hits := hitsPerPass(c.spin != notSpinning && in.idle)
 	if site.comparison != nil {
 		c.feedback.Note(site.comparison, (*ir.Data)(&c.data))
+	}
+	if in.Op == isa.LPM || in.Op == isa.LPMInc {
+		c.feedback.NoteFlashRead(c.word(isa.Z))
 	}
 	start := c.TrueCycles()
 	c.step()

@@ -47,6 +47,13 @@ func (t *Turn) Decide(pc uint, taken bool) {
 	}
 }
 
+// ReadFlash gives a fuzzer the address that an LPM reads.
+func (t *Turn) ReadFlash(address uint16) {
+	if t.traced {
+		t.chip.feedback.NoteFlashRead(address)
+	}
+}
+
 func (t *Turn) countEdge(pc uint16, taken bool) {
 	if t.chip.traceSiteAt(pc).countsEdges {
 		t.chip.feedback.Count(ir.BranchEdge(pc, taken), hitsPerPass(t.spinning))

@@ -81,6 +81,14 @@ func TestFeedbackJoinsComparisons(t *testing.T) {
 	}
 }
 
+func TestFeedbackListsEachFlashReadOnce(t *testing.T) {
+	feedback := traced(t, 2000, "again: ldi r30, 2; lpm r16, Z+; lpm r17, Z; rjmp again", 0)
+	assert.Equal(t, []uint16{2, 3}, feedback.FlashReads())
+	feedback.ClearFlashReads()
+	assert.Empty(t, feedback.FlashReads())
+	assert.NotContains(t, feedback.IsFlashRead, true)
+}
+
 func TestFeedbackLeavesOutIgnoredHandlers(t *testing.T) {
 	source := handling(timer0OverflowVector, "cpi r20, 1; breq .+1; reti") + overflowAt12
 	assert.NotEmpty(t, traced(t, 500, source, 0).Touched)
@@ -107,6 +115,7 @@ func TestFeedbackDoesNotDependOnWhatRanBefore(t *testing.T) {
 		snapshot := used.Snapshot(nil)
 		used.Run(60_000)
 		got.Clear()
+		got.ClearFlashReads()
 		for _, chip := range []*rig{used, fresh} {
 			require.NoError(t, chip.Restore(snapshot))
 			chip.Run(50_000)
@@ -118,6 +127,7 @@ func TestFeedbackDoesNotDependOnWhatRanBefore(t *testing.T) {
 func requireSameFeedback(t *testing.T, want, got *Feedback) {
 	t.Helper()
 	require.Equal(t, want.Touched, got.Touched)
+	require.Equal(t, want.FlashReads(), got.FlashReads())
 	require.Equal(t, want.Edges[:], got.Edges[:])
 	require.Equal(t, want.Comparisons, got.Comparisons)
 }

@@ -225,6 +225,7 @@ run:
 			if int(address) >= len(s.flashTags) || readsSignature || !s.isBeyondDoubt(isa.Z, address, true) {
 				break run
 			}
+			turn.ReadFlash(address)
 			setPair(data, isa.Z, pointer)
 			*d = shadow{tag: s.flashTags[address]}
 			data[in.D] = s.config.Image.Flash[address]

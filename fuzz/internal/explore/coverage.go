@@ -1,11 +1,21 @@
 package explore
 
+import (
+	"slices"
+
+	"github.com/vblank/vblank/fuzz/internal/inputgen"
+)
+
 // A Legend is a [core.Guide] that can say what some of its landmarks stand for.
 type Legend interface {
 	// BranchOf returns the outcome of a branch that a landmark key marks. Several keys may mark one.
 	BranchOf(key uint64) (outcome int, ok bool)
 	// MaximizedBy returns the expression whose highest value is the score of a key, or "".
 	MaximizedBy(key uint64) string
+	// FlashReads returns the addresses of the data read from flash since the last Restore, in order.
+	FlashReads() []uint16
+	// WatchedMemory returns the bytes in which to look for progress, as they are now.
+	WatchedMemory() []byte
 }
 
 // Growth is a point on the curve of a search's coverage.
@@ -15,44 +25,63 @@ type Growth struct {
 	Reached int
 }
 
-// coverage follows the branches that the search has reached.
+// A discovery is the stretch of a rollout in which it reached new branches, or read
+// new data from flash. Levels are data, so that tells a new part of one from a part
+// that is played again.
+type discovery struct {
+	first, last *state
+	climb       *climb // that made it by making headway, or that starts from it; or nil
+}
+
+// coverage follows the branches and the data that the search has reached.
 type coverage struct {
-	branches map[int]bool
-	// discoveries has, for each rollout that reached new branches, its state after
-	// the last of them. Their plays reach every branch between them.
-	discoveries []*state
+	branches    map[int]bool
+	isFlashRead [1 << 16]bool
+	// The plays of the discoveries reach all of those between them.
+	discoveries []*discovery
 	// maximized holds the cells that keep the highest values of the user's expressions.
 	maximized []*cell
 	landmarks int
 	curve     []Growth
 }
 
-// noteCells takes the new cells of one rollout, and reports whether any is a new branch.
-func (s *Search) noteCells(added []*cell) bool {
+// noteNews takes a rollout and its new cells, and returns its discovery or nil.
+func (s *Search) noteNews(r *rollout, added []*cell) *discovery {
 	c := &s.coverage
 	c.landmarks += len(added)
 	if s.legend == nil {
-		return false
+		return nil
 	}
-	var last *state
+	var news []*state
 	for _, cell := range added {
 		if s.legend.MaximizedBy(cell.key) != "" {
 			cell.pinned = true
 			c.maximized = append(c.maximized, cell)
 		}
 		outcome, isBranch := s.legend.BranchOf(cell.key)
-		if !isBranch || c.branches[outcome] {
-			continue
-		}
-		c.branches[outcome] = true
-		if last == nil || cell.best.depthFrames > last.depthFrames {
-			last = cell.best
+		if isBranch && !c.branches[outcome] {
+			c.branches[outcome] = true
+			news = append(news, cell.best)
 		}
 	}
-	if last != nil {
-		c.discoveries = append(c.discoveries, last)
+	for _, read := range r.flashReads {
+		if !c.isFlashRead[read.address] {
+			c.isFlashRead[read.address] = true
+			news = append(news, read.state)
+		}
 	}
-	return last != nil
+	if len(news) == 0 {
+		return nil
+	}
+	found := &discovery{first: slices.MinFunc(news, byDepth), last: slices.MaxFunc(news, byDepth)}
+	c.discoveries = append(c.discoveries, found)
+	return found
+}
+
+// recentDiscovery returns one at random, more likely a late one.
+func (s *Search) recentDiscovery() *discovery {
+	discoveries := s.coverage.discoveries
+	return discoveries[len(discoveries)-inputgen.Scale(s.random, inputgen.Scale(s.random, len(discoveries)))]
 }
 
 // extendCurve adds a point if the coverage has grown.

@@ -12,6 +12,8 @@ const (
 	stateBytes   = 96
 	segmentBytes = 80
 	runBytes     = 48
+	recordBytes  = 512
+	pointerBytes = 8
 )
 
 // A memoryEstimate bounds the search's memory from above. It sees what is added
@@ -35,6 +37,45 @@ func (m *memoryEstimate) count(s *state) {
 	}
 }
 
+// countFootholds adds a foothold and those below it.
+func (m *memoryEstimate) countFootholds(f *foothold) {
+	for ; f != nil && f.heldIn != m.epoch; f = f.below {
+		f.heldIn = m.epoch
+		m.bytes += int64(len(f.memory))
+		m.count(f.state)
+	}
+}
+
+func (m *memoryEstimate) countClimb(c *climb) {
+	if c.countedIn == m.epoch {
+		return
+	}
+	c.countedIn = m.epoch
+	for _, r := range c.records {
+		m.bytes += recordBytes + pointerBytes*int64(len(r.front.byCondition))
+		m.countFootholds(r.best.foothold)
+		for _, l := range r.front.ledges {
+			m.countFootholds(l.foothold)
+		}
+	}
+}
+
+// evictClimbs keeps those under way, and then the latest for as long as they fit a quarter of the memory.
+func (s *Search) evictClimbs() {
+	for _, c := range s.climbs.active {
+		s.memory.countClimb(c)
+	}
+	for _, d := range slices.Backward(s.coverage.discoveries) {
+		switch {
+		case d.climb == nil:
+		case s.memory.bytes > s.MemoryBytes/4 && d.climb.countedIn != s.memory.epoch:
+			d.climb = nil
+		default:
+			s.memory.countClimb(d.climb)
+		}
+	}
+}
+
 // evict keeps the search within its memory by dropping the stalest cells. It
 // leaves a quarter free, so that recounts are rare.
 func (s *Search) evict() {
@@ -42,8 +83,10 @@ func (s *Search) evict() {
 		return
 	}
 	s.memory = memoryEstimate{epoch: s.memory.epoch + 1}
+	s.evictClimbs()
 	for _, discovery := range s.coverage.discoveries {
-		s.memory.count(discovery)
+		s.memory.count(discovery.first)
+		s.memory.count(discovery.last)
 	}
 	for _, w := range s.walks {
 		s.memory.count(w.end)

@@ -8,21 +8,26 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
+// A task is what one worker does at a time: a rollout, or a leg of a climb.
+type task interface {
+	run(ctx context.Context, w *worker) error
+}
+
 // A pool runs the workers for one round.
 type pool struct {
-	queue chan *rollout
+	queue chan task
 	sent  int
 	group errgroup.Group
 }
 
 func (s *Search) startPool(ctx context.Context) *pool {
-	const queuedRollouts = 1024
-	p := &pool{queue: make(chan *rollout, queuedRollouts)}
+	const queuedTasks = 1024
+	p := &pool{queue: make(chan task, queuedTasks)}
 	for _, w := range s.workers {
 		p.group.Go(func() (err error) {
-			for r := range p.queue { // to the end even after an error, or send could block
+			for t := range p.queue { // to the end even after an error, or send could block
 				if err == nil {
-					err = w.run(ctx, r)
+					err = t.run(ctx, w)
 				}
 			}
 			return err

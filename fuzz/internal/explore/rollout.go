@@ -8,9 +8,10 @@ import (
 // A rollout is a stretch of play from a state. The search fills in the plan, and
 // a worker the result.
 type rollout struct {
-	// It starts from a cell, or continues a walk, or else replays a recording of the corpus.
-	cell *cell
-	walk *walk
+	// It starts from a cell, or continues a walk or a climb, or else replays a recording of the corpus.
+	cell  *cell
+	walk  *walk
+	climb *climb
 
 	from   *state
 	frames int
@@ -25,9 +26,16 @@ type rollout struct {
 	end          *state           // of a walk that can go on
 	violations   []core.Violation // the first of each failure
 	stoppedBy    string
+	flashReads   []flashRead // that were new when the round began
+	aim          aim         // of a try in a climb
 }
 
-func (r *rollout) isFromCorpus() bool { return r.cell == nil && r.walk == nil }
+func (r *rollout) isFromCorpus() bool { return r.cell == nil && r.walk == nil && r.climb == nil }
+
+type flashRead struct {
+	address uint16
+	state   *state
+}
 
 // An observation is the best that a rollout did on one key.
 type observation struct {

@@ -17,6 +17,8 @@ const (
 	// and grow to keep many workers busy.
 	minRoundFrames = 512
 	maxRoundFrames = 16384
+	// legsPerRound trades depth for workers, since only one can play each leg of a climb.
+	legsPerRound = 4
 	// maxDepthFrames keeps every play within what a recording holds.
 	maxDepthFrames = replay.MaxFrames - maxRolloutFrames
 	// An invariant that stops half of so many rollouts is blocking the search.
@@ -55,11 +57,12 @@ type Search struct {
 	legend    Legend // nil if the machine is none
 	picker    picker
 	walks     []*walk
+	climbs    climbs
 	generator inputgen.Generator
 	random    *rand.Rand
 	workers   []*worker
-	// These two count new branches as gains.
-	walkArm, archiveArm arm
+	// These count discoveries as gains.
+	walkArm, climbArm, archiveArm arm
 
 	corpusFrames   int64
 	failed         []core.Violation
@@ -83,6 +86,7 @@ func New(config Config) (*Search, error) {
 		generator:   inputgen.Generator{Spec: m.Spec(), NoPowerCycle: config.NoPowerCycle},
 		random:      rand.New(rand.NewPCG(config.Setup.Seed, 0)),
 		recentStops: map[string]int{},
+		climbs:      climbs{reputations: map[number]reputation{}},
 	}
 	s.legend, _ = m.(Legend)
 	s.PlayThrough = slices.Clone(s.PlayThrough)
@@ -121,7 +125,7 @@ func (s *Search) Learn(ctx context.Context, plays []Play) ([]Failure, error) {
 		rollouts = append(rollouts, &rollout{from: powerOnState(m, play.Setup), frames: frames, runs: head(play.Runs, frames)})
 		s.corpusFrames += int64(frames)
 	}
-	return s.finishRound(s.startPool(ctx), rollouts)
+	return s.finishRound(s.startPool(ctx), rollouts, nil)
 }
 
 // Round explores for at most so many frames. If the context ends, it keeps what was done.
@@ -129,8 +133,14 @@ func (s *Search) Round(ctx context.Context, limitFrames int64) ([]Failure, error
 	usualFrames := int(min(max(s.Frames/64, minRoundFrames), maxRoundFrames))
 	frames := int(min(int64(usualFrames), limitFrames))
 	pool := s.startPool(ctx)
-	rollouts := s.planWalks(frames)
+	walkFrames, climbFrames := s.share(frames)
+	legs := s.planClimbs(climbFrames, usualFrames/legsPerRound)
 	left := frames
+	for _, l := range legs {
+		pool.queue <- l
+		left -= l.frames
+	}
+	rollouts := s.planWalks(walkFrames)
 	for _, r := range rollouts {
 		pool.send(r)
 		left -= r.frames
@@ -148,7 +158,18 @@ func (s *Search) Round(ctx context.Context, limitFrames int64) ([]Failure, error
 		}
 	}
 	s.picker.finish()
-	return s.finishRound(pool, rollouts)
+	return s.finishRound(pool, rollouts, legs)
+}
+
+// share gives walks and climbs their part of a round, and leaves the rest to the
+// archive. Half goes by how fast each of the three has lately made discoveries.
+func (s *Search) share(roundFrames int) (walkFrames, climbFrames int) {
+	if len(s.coverage.discoveries) == 0 {
+		return 0, 0
+	}
+	total := s.walkArm.yield() + s.climbArm.yield() + s.archiveArm.yield()
+	earned := func(a *arm) int { return int(uint64(roundFrames/2) * a.yield() / total) }
+	return roundFrames/16 + earned(&s.walkArm), roundFrames*3/8 + earned(&s.climbArm)
 }
 
 // withRoom returns a state, or power-on if a recording could not hold a rollout from it.
@@ -160,9 +181,12 @@ func (s *Search) withRoom(from *state) *state {
 }
 
 // finishRound has the pool finish the rollouts, and then merges their results.
-func (s *Search) finishRound(pool *pool, rollouts []*rollout) ([]Failure, error) {
+func (s *Search) finishRound(pool *pool, rollouts []*rollout, legs []*leg) ([]Failure, error) {
 	if err := pool.finish(rollouts[pool.sent:]); err != nil {
 		return nil, err
+	}
+	for _, l := range legs {
+		rollouts = append(rollouts, l.tries...)
 	}
 	var failures []Failure
 	for _, r := range rollouts {
@@ -184,17 +208,21 @@ func (s *Search) finishRound(pool *pool, rollouts []*rollout) ([]Failure, error)
 
 func (s *Search) merge(r *rollout) {
 	added, improved := s.absorb(r.observations, r.cell)
-	foundBranch := s.noteCells(added)
+	found := s.noteNews(r, added)
 	if r.isFromCorpus() {
 		return
 	}
 	s.Frames += int64(r.playedFrames)
 	s.watchForBlocking(r.stoppedBy)
 	if r.walk != nil {
-		s.mergeWalk(r, foundBranch)
+		s.mergeWalk(r, found != nil)
 		return
 	}
-	s.archiveArm.add(r.playedFrames, foundBranch)
+	if r.climb != nil {
+		s.mergeTry(r, found)
+		return
+	}
+	s.archiveArm.add(r.playedFrames, found != nil)
 	for _, arm := range r.arms {
 		arm.add(r.playedFrames, improved || len(added) > 0)
 	}

@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/vblank/vblank/core"
@@ -65,3 +66,5 @@ type state struct {
 	lastInput   core.Input
 	countedIn   int // an epoch of the memory estimate
 }
+
+func byDepth(a, b *state) int { return cmp.Compare(a.depthFrames, b.depthFrames) }

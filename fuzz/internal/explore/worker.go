@@ -30,6 +30,8 @@ type worker struct {
 	framesInCell int    // spent in the rollout's own cell
 	landmarks    []core.Landmark
 	observed     map[uint64]int // indexes of the rollout's observations, by key
+	legend       Legend         // nil if the machine is none
+	flashReads   int            // of the legend's, that have been looked at
 }
 
 // restore returns a machine that is in a state.
@@ -50,7 +52,7 @@ func (w *worker) restore(s *state) (core.Machine, error) {
 	return m, m.Restore(s.snapshot)
 }
 
-func (w *worker) run(ctx context.Context, r *rollout) (err error) {
+func (r *rollout) run(ctx context.Context, w *worker) (err error) {
 	if w.machine, err = w.restore(r.from); err != nil {
 		return err
 	}
@@ -62,6 +64,10 @@ func (w *worker) run(ctx context.Context, r *rollout) (err error) {
 		w.step(in)
 		if r.stoppedBy != "" {
 			break
+		}
+		w.observeFlashReads()
+		if r.climb != nil && r.playedFrames%readingFrames == 0 {
+			r.climb.read(w)
 		}
 	}
 	if r.walk != nil && r.stoppedBy == "" && r.playedFrames > 0 {
@@ -77,7 +83,11 @@ func (w *worker) begin(r *rollout) {
 	w.keptFrames = 0
 	w.framesInCell = 0
 	clear(w.observed)
+	w.legend, _ = w.machine.(Legend)
+	w.flashReads = 0
 	switch {
+	case r.climb != nil:
+		r.climb.reader.begin(w.legend.WatchedMemory())
 	case r.cell != nil:
 		r.runs = w.search.generator.Generate(w.random, r.from.lastInput, r.frames)
 	case r.walk != nil:
@@ -106,6 +116,20 @@ func (w *worker) step(in core.Input) {
 	for _, landmark := range w.landmarks {
 		w.observe(landmark, false)
 	}
+}
+
+// observeFlashReads notes the data that the last frame was the first to read.
+func (w *worker) observeFlashReads() {
+	if w.legend == nil {
+		return
+	}
+	addresses := w.legend.FlashReads()
+	for _, address := range addresses[w.flashReads:] {
+		if !w.search.coverage.isFlashRead[address] {
+			w.rollout.flashReads = append(w.rollout.flashReads, flashRead{address, w.currentState()})
+		}
+	}
+	w.flashReads = len(addresses)
 }
 
 func goalKey(name string) uint64 { return xxh3.HashString(name) }

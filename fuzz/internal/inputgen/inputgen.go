@@ -32,16 +32,21 @@ type driver func(in *core.Input)
 // Generate returns so many frames that follow on from the input last.
 func (g Generator) Generate(r *rand.Rand, last core.Input, frames int) replay.Runs {
 	s := stretch{r, frames}
-	drivers := []driver{buttonDriver(s, len(g.Spec.Buttons))}
+	return g.drive(s, last, buttonDriver(s, len(g.Spec.Buttons)))
+}
+
+// drive adds the sensors and the power to a way of working the buttons.
+func (g Generator) drive(s stretch, last core.Input, buttons driver) replay.Runs {
+	drivers := []driver{buttons}
 	for _, sensor := range g.Spec.Sensors {
 		drivers = append(drivers, sensorDriver(s, sensor))
 	}
 	cycleAt := -1
-	if !g.NoPowerCycle && oneIn(r, powerCycleOdds) {
-		cycleAt = Scale(r, frames) - 1
+	if !g.NoPowerCycle && oneIn(s.Rand, powerCycleOdds) {
+		cycleAt = Scale(s.Rand, s.frames) - 1
 	}
 	var runs replay.Runs
-	for n := range frames {
+	for n := range s.frames {
 		for _, move := range drivers {
 			move(&last)
 		}

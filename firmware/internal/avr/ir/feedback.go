@@ -7,12 +7,15 @@ type Feedback struct {
 	// by address and outcome.
 	Edges [1 << 16]uint8
 
-	EdgeCount, ComparisonCount uint32
+	EdgeCount, ComparisonCount, FlashCount uint32
 
 	EdgeList       [1 << 16]uint16     // those that were hit, in order
 	ComparisonList [1 << 16]Comparison // the closest at each place, in order of first use
 	Closeness      [1 << 16]uint64     // by address: the greatest so far, or zero
 	Slots          [1 << 16]uint16     // by address: the index in ComparisonList
+
+	FlashList   [1 << 16]uint16 // the addresses that LPM has read, in order
+	IsFlashRead [1 << 16]bool
 }
 
 // A Comparison is the operands of a CP, CPI, CPSE, SUB, SUBI or SBIW, joined with
@@ -68,7 +71,27 @@ func (f *Feedback) Note(op *NoteComparison, data *Data) {
 	f.ComparisonList[f.Slots[op.PC]] = Comparison{2 * uint32(op.PC), a, b, uint8(len(op.A))}
 }
 
-// Clear forgets what was recorded, in time proportional to it.
+// NoteFlashRead lists an address, unless it is listed already.
+func (f *Feedback) NoteFlashRead(address uint16) {
+	if !f.IsFlashRead[address] {
+		f.IsFlashRead[address] = true
+		f.FlashList[uint16(f.FlashCount)] = address
+		f.FlashCount++
+	}
+}
+
+// FlashReads returns the addresses that are listed.
+func (f *Feedback) FlashReads() []uint16 { return f.FlashList[:f.FlashCount] }
+
+// ClearFlashReads is apart from Clear, since each frame reads much the same as the last.
+func (f *Feedback) ClearFlashReads() {
+	for _, address := range f.FlashReads() {
+		f.IsFlashRead[address] = false
+	}
+	f.FlashCount = 0
+}
+
+// Clear forgets the edges and comparisons, in time proportional to their number.
 func (f *Feedback) Clear() {
 	for _, edge := range f.EdgeList[:f.EdgeCount] {
 		f.Edges[edge] = 0

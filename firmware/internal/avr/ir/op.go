@@ -181,7 +181,8 @@ type Store struct {
 type LoadFlash struct {
 	leaving
 	Access
-	To Byte
+	To      Byte
+	IsNoted bool // the address goes into the feedback
 }
 
 // Push pushes registers in order, if the stack stays at or above its floor.

@@ -22,6 +22,8 @@ func trace(block *Block, code Code, usualHits uint8) {
 		switch op := step.Op.(type) {
 		case *JumpIndirect:
 			op.Hits = hits
+		case *LoadFlash:
+			op.IsNoted = true
 		case *Branch:
 			if !CountsEdges(code, pc) {
 				continue

@@ -47,6 +47,9 @@ func (c *compiler) loadFlash(op *ir.LoadFlash) {
 	c.Branch(asm.NotBelow, c.inRegister(pointer), asm.Operand(len(c.layout.Flash)), c.refusal())
 	c.load(temp0, inData(ir.Byte(c.layout.SPMControl)))
 	c.Branch(asm.NotDisjoint, temp0, 1, c.refusal())
+	if op.IsNoted {
+		c.noteFlashRead(pointer)
+	}
 	value := c.allocate()
 	c.load(temp0, inFrame(&aFrame.flash))
 	c.Load(value, asm.At(temp0, 0).Indexed(pointer, 0), 1)

@@ -26,6 +26,18 @@ func (c *compiler) countEdge(edge asm.Operand, hits uint8) {
 	c.here(done)
 }
 
+// noteFlashRead does what [ir.Feedback.NoteFlashRead] does.
+func (c *compiler) noteFlashRead(address asm.Operand) {
+	isRead := inFeedback(&aFeedback.IsFlashRead[0]).element(address)
+	c.load(temp1, inFrame(&aFrame.state.Feedback))
+	c.load(temp0, isRead)
+	c.rarely(asm.Equal, temp0, 0, func() {
+		c.store(isRead, 1)
+		c.takeIndex(inFeedback(&aFeedback.FlashCount))
+		c.store(inFeedback(&aFeedback.FlashList[0]).element(temp0), address)
+	})
+}
+
 // takeIndex lengthens a list by one, and puts the new index in temp0.
 func (c *compiler) takeIndex(length field) {
 	c.load(temp0, length)

@@ -47,6 +47,9 @@ func (b *Backend) loadFlash(op *ir.LoadFlash) bool {
 	if int(address) >= len(b.layout.Flash) || b.state.Data[b.layout.SPMControl]&1 != 0 {
 		return false
 	}
+	if op.IsNoted {
+		b.state.Feedback.NoteFlashRead(address)
+	}
 	b.stepPointer(op.Access)
 	b.set(op.To, b.layout.Flash[address])
 	return true

@@ -1,0 +1,126 @@
+package explore
+
+import (
+	"bytes"
+	"encoding/binary"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/vblank/vblank/core"
+	"github.com/vblank/vblank/internal/testgame"
+)
+
+// A course is a machine that stands in for a platform game: two levels of pits, whose
+// map is in flash. It has no branches to guide a search, and a fall ends the game.
+type course struct {
+	core.Machine
+	runner runner
+	reads  []uint16
+}
+
+type runner struct {
+	X                      uint16
+	Level, Airborne, Falls uint8
+	Clock                  uint16
+}
+
+const (
+	levelPixels = 600
+	pitSpacing  = 50
+	pitPixels   = 12
+	jumpFrames  = 18
+	levels      = 2
+)
+
+func openCourse(setup core.Setup) (core.Machine, error) {
+	m, err := testgame.Game().Open(setup)
+	return &course{Machine: m}, err
+}
+
+func (c *course) Step(in core.Input) *core.Frame {
+	const run, jump = 0, 1
+	r := &c.runner
+	r.Clock++
+	switch {
+	case r.Level == levels:
+		return &core.Frame{Goals: []string{"finished"}}
+	case r.Falls > 0:
+	case r.Airborne > 0:
+		r.Airborne--
+		r.X++
+	case r.X%pitSpacing >= pitSpacing-pitPixels:
+		r.Falls++
+	case r.X >= levelPixels:
+		r.Level++
+		r.X = 0
+	case in.Buttons.Has(1 << jump):
+		r.Airborne = jumpFrames
+	case in.Buttons.Has(1 << run):
+		r.X++
+	}
+	c.reads = append(c.reads, uint16(r.Level)<<8|r.X/256)
+	return &core.Frame{}
+}
+
+func (c *course) Snapshot(dst []byte) []byte {
+	dst, _ = binary.Append(dst, binary.LittleEndian, c.runner)
+	return dst
+}
+
+func (c *course) Restore(snapshot []byte) error {
+	c.reads = nil
+	return binary.Read(bytes.NewReader(snapshot), binary.LittleEndian, &c.runner)
+}
+
+func (*course) BranchOf(uint64) (int, bool) { return 0, false }
+func (*course) MaximizedBy(uint64) string   { return "" }
+func (c *course) FlashReads() []uint16      { return c.reads }
+func (c *course) WatchedMemory() []byte     { return c.Snapshot(nil) }
+
+// Without climbs, no search gets half way through the first level in a million frames.
+func TestClimbsMostlyFinishACourseOfPitsWithoutHints(t *testing.T) {
+	const seeds, limitFrames = 5, 600_000
+	finished := 0
+	for seed := range uint64(seeds) {
+		s, err := New(Config{Open: openCourse, Setup: core.Setup{Seed: seed}, Workers: 1, MemoryBytes: 1 << 30})
+		require.NoError(t, err)
+		for s.Frames < limitFrames && !s.Reached("finished") {
+			_, err := s.Round(t.Context(), limitFrames)
+			require.NoError(t, err)
+		}
+		if s.Reached("finished") {
+			finished++
+		}
+	}
+	assert.Greater(t, finished, seeds/2)
+}
+
+func TestClimbsDoNotDependOnTheWorkers(t *testing.T) {
+	seeds := func(workers int) []Play {
+		s, err := New(Config{Open: openCourse, Workers: workers, MemoryBytes: 200_000})
+		require.NoError(t, err)
+		for s.Frames < 50_000 {
+			_, err := s.Round(t.Context(), maxRoundFrames)
+			require.NoError(t, err)
+		}
+		return s.Seeds()
+	}
+	assert.Equal(t, seeds(1), seeds(3))
+}
+
+func TestOlderClimbsAreDroppedWhenMemoryIsShort(t *testing.T) {
+	s := search(t, openCourse, 30_000, 1<<30)
+	require.NotEmpty(t, s.climbs.active)
+	older := &discovery{climb: newClimb(s.cells[0].best)}
+	s.coverage.discoveries = append([]*discovery{older}, s.coverage.discoveries...)
+
+	s.memory.bytes = s.MemoryBytes + 1 // which forces a recount
+	s.evict()
+	assert.NotNil(t, older.climb)
+
+	s.MemoryBytes = 10_000
+	s.evict()
+	assert.Nil(t, older.climb)
+}

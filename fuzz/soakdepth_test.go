@@ -1,0 +1,130 @@
+//go:build soak && unix
+
+package fuzz_test
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"maps"
+	"math"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/vblank/vblank/core"
+	"github.com/vblank/vblank/firmware"
+	"github.com/vblank/vblank/fuzz"
+)
+
+var (
+	soakImages   = flag.String("soak.images", "", "a pattern that matches the firmware images to fuzz beside random play")
+	soakBoard    = flag.String("soak.board", "arduboy", "the board of those images")
+	soakBaseline = flag.String("soak.baseline", "", "a folder that keeps the curves of random play from one run to the next")
+)
+
+// A curve is how many outcomes of branches were reached by the end of each equal part of the CPU time.
+type curve struct {
+	Branches [6]int
+	Frames   int64
+}
+
+func (c *curve) note(used time.Duration, branches int) {
+	parts := len(c.Branches)
+	for part := min(int(used*time.Duration(parts) / *soakCPU), parts-1); part < parts; part++ {
+		c.Branches[part] = branches
+	}
+}
+
+func (c *curve) final() float64 { return float64(c.Branches[len(c.Branches)-1]) }
+
+// TestSoakFuzzingBesideRandomPlay gives both the same CPU time on each image, with no hints.
+func TestSoakFuzzingBesideRandomPlay(t *testing.T) {
+	paths, err := filepath.Glob(*soakImages)
+	require.NoError(t, err)
+	if len(paths) == 0 {
+		t.Skip("-soak.images matches no firmware")
+	}
+	var logRatios float64
+	for _, path := range paths {
+		setup := core.Setup{Target: filepath.Base(path), Board: *soakBoard, Image: readFile(t, path)}
+		var fuzzedSum, randomSum float64
+		for seed := range *soakSeeds {
+			setup.Seed = uint64(seed + 1)
+			random := keptRandomCurve(t, setup)
+			fuzzed := fuzzedCurve(t, setup)
+			t.Logf("%s, seed %d: random %+v, fuzzed %+v", setup.Target, setup.Seed, random, fuzzed)
+			randomSum += random.final()
+			fuzzedSum += fuzzed.final()
+		}
+		t.Logf("%s: %.3f times the branches of random play", setup.Target, fuzzedSum/randomSum)
+		logRatios += math.Log(fuzzedSum / randomSum)
+	}
+	t.Logf("geometric mean: %.3f", math.Exp(logRatios/float64(len(paths))))
+}
+
+// fuzzedCurve also checks that the kept seeds reach all that the search did.
+func fuzzedCurve(t *testing.T, setup core.Setup) (c curve) {
+	cpu := stopwatch(t)
+	options := fuzz.Options{Open: firmware.Open, Setup: setup, Workers: 1, Out: t.TempDir()}
+	result := runUntil(t, options, func(r *fuzz.Result) bool {
+		used := cpu()
+		c.note(used, r.Stats.Branches)
+		return used >= *soakCPU
+	})
+	c.Frames = result.Frames
+	kept := map[int]bool{}
+	for _, path := range result.Seeds {
+		maps.Copy(kept, branchesOf(t, setup, path))
+	}
+	assert.Equal(t, result.Stats.Branches, len(kept), "branches that the seeds of %s reach", setup.Target)
+	return c
+}
+
+func keptRandomCurve(t *testing.T, setup core.Setup) (c curve) {
+	if *soakBaseline == "" {
+		return randomCurve(t, setup)
+	}
+	path := filepath.Join(*soakBaseline, fmt.Sprintf("%s-%d-%v.json", setup.Target, setup.Seed, *soakCPU))
+	kept, err := os.ReadFile(path)
+	if err == nil {
+		require.NoError(t, json.Unmarshal(kept, &c))
+		return c
+	}
+	c = randomCurve(t, setup)
+	kept, err = json.Marshal(c)
+	require.NoError(t, err)
+	require.NoError(t, os.WriteFile(path, kept, 0o666))
+	return c
+}
+
+// randomCurve plays one long game, through any violation.
+func randomCurve(t *testing.T, setup core.Setup) (c curve) {
+	const framesPerReading = 256 // of the stopwatch
+	cpu := stopwatch(t)
+	m, err := firmware.New(setup)
+	require.NoError(t, err)
+	m.StartGuiding()
+	bot, err := core.NewBot(m, core.RandomBot)
+	require.NoError(t, err)
+	var isReached [1 << 16]bool
+	var landmarks []core.Landmark
+	for reached := 0; cpu() < *soakCPU; c.note(cpu(), reached) {
+		for range framesPerReading {
+			m.Step(bot())
+			landmarks = m.Landmarks(landmarks[:0])
+			for _, landmark := range landmarks {
+				if outcome, ok := m.BranchOf(landmark.Key); ok && !isReached[outcome] {
+					isReached[outcome] = true
+					reached++
+				}
+			}
+		}
+		c.Frames += framesPerReading
+	}
+	return c
+}
