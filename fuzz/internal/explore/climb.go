@@ -78,7 +78,7 @@ func (l *leg) run(ctx context.Context, w *worker) error {
 		}
 		l.climb.judge(try)
 		l.tries = append(l.tries, try)
-		left -= try.playedFrames
+		left -= try.costFrames
 	}
 	return nil
 }

@@ -78,15 +78,15 @@ func (d *discovery) promise() int {
 }
 
 func (s *Search) mergeTry(r *rollout, found *discovery) {
-	s.climbArm.add(r.playedFrames, found != nil)
+	s.climbArm.add(r.costFrames, found != nil)
 	s.memory.countFootholds(r.aim.top)
 	if aimed := r.aim.record; aimed != nil && aimed.earnedRungs() > s.climbs.reputations[aimed.number].rungs {
 		s.climbs.reputations[aimed.number] = reputation{aimed.earnedRungs(), aimed.paid}
 	}
 	c := r.climb
-	c.spellFrames += r.playedFrames
-	c.idleFrames += r.playedFrames
-	c.fruitlessFrames += r.playedFrames
+	c.spellFrames += r.costFrames
+	c.idleFrames += r.costFrames
+	c.fruitlessFrames += r.costFrames
 	if r.aim.isHeadway {
 		c.idleFrames = 0
 	}

@@ -5,6 +5,9 @@ import (
 	"github.com/vblank/vblank/replay"
 )
 
+// maxOverrunFrames is how far a rollout's cost may exceed its plan. It is long enough to show a hang.
+const maxOverrunFrames = 2048
+
 // A rollout is a stretch of play from a state. The search fills in the plan, and
 // a worker the result.
 type rollout struct {
@@ -21,6 +24,8 @@ type rollout struct {
 
 	segment      *segment
 	playedFrames int
+	// costFrames counts a frame that timed out as the many that would have fitted its time.
+	costFrames   int
 	observations []observation
 	alternate    *state           // a state of the cell, if the rollout was in it
 	end          *state           // of a walk that can go on
@@ -31,6 +36,23 @@ type rollout struct {
 }
 
 func (r *rollout) isFromCorpus() bool { return r.cell == nil && r.walk == nil && r.climb == nil }
+
+// count adds a frame. A game that has stopped drawing, as in a safe mode, must not use up the search's time.
+func (r *rollout) count(frame *core.Frame) {
+	const (
+		usualFrameCycles = core.ClockHz / 60
+		stuckFrameCycles = core.ClockHz / 5
+	)
+	r.playedFrames++
+	r.costFrames++
+	if frame.DurationCycles >= stuckFrameCycles {
+		r.costFrames += frame.DurationCycles / usualFrameCycles
+	}
+}
+
+func (r *rollout) hasOverrun() bool {
+	return r.costFrames > r.frames+maxOverrunFrames && !r.isFromCorpus()
+}
 
 type flashRead struct {
 	address uint16

@@ -222,9 +222,9 @@ func (s *Search) merge(r *rollout) {
 		s.mergeTry(r, found)
 		return
 	}
-	s.archiveArm.add(r.playedFrames, found != nil)
+	s.archiveArm.add(r.costFrames, found != nil)
 	for _, arm := range r.arms {
-		arm.add(r.playedFrames, improved || len(added) > 0)
+		arm.add(r.costFrames, improved || len(added) > 0)
 	}
 	if r.alternate != nil {
 		s.keepAlternate(r.cell, r.alternate)

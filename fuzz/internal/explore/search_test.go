@@ -72,3 +72,20 @@ func TestTheArchiveStaysWithinItsMemoryAndKeepsItsGoals(t *testing.T) {
 	require.Greater(t, held(1<<30), int64(3*limitBytes))
 	assert.Less(t, held(limitBytes), int64(limitBytes*5/4))
 }
+
+// A stuck machine draws nothing, so each of its frames times out.
+type stuck struct{ core.Machine }
+
+func (stuck) Step(core.Input) *core.Frame { return &core.Frame{DurationCycles: core.ClockHz / 4} }
+
+func TestAStuckRolloutIsCutShortButOutlastsAHang(t *testing.T) {
+	s := search(t, func(setup core.Setup) (core.Machine, error) {
+		m, err := testgame.Game().Open(setup)
+		return stuck{m}, err
+	}, 0, 1<<30)
+	r := &rollout{walk: &walk{}, from: s.cells[0].best, frames: walkRolloutFrames}
+	require.NoError(t, r.run(t.Context(), s.workers[0]))
+	const longestHangFrames = 30 * 4
+	assert.Greater(t, r.playedFrames, longestHangFrames)
+	assert.Less(t, r.playedFrames, walkRolloutFrames/2)
+}

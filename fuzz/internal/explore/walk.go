@@ -33,10 +33,10 @@ func (s *Search) planWalks(left int) []*rollout {
 }
 
 func (s *Search) mergeWalk(r *rollout, hasFound bool) {
-	s.walkArm.add(r.playedFrames, hasFound)
+	s.walkArm.add(r.costFrames, hasFound)
 	s.memory.count(r.end)
 	r.walk.end = r.end
-	r.walk.idleFrames += r.playedFrames
+	r.walk.idleFrames += r.costFrames
 	if hasFound {
 		r.walk.idleFrames = 0
 	}

@@ -58,7 +58,7 @@ func (r *rollout) run(ctx context.Context, w *worker) (err error) {
 	}
 	w.begin(r)
 	for in := range r.runs.Inputs() {
-		if r.playedFrames%64 == 0 && ctx.Err() != nil {
+		if r.hasOverrun() || r.playedFrames%64 == 0 && ctx.Err() != nil {
 			break
 		}
 		w.step(in)
@@ -99,7 +99,7 @@ func (w *worker) begin(r *rollout) {
 func (w *worker) step(in core.Input) {
 	r := w.rollout
 	frame := w.machine.Step(in)
-	r.playedFrames++
+	r.count(frame)
 	w.input = in
 	w.current = nil
 	r.violations = distinct.Append(r.violations, frame.Violations)
