@@ -38,6 +38,7 @@ type hangState struct {
 	sound          core.Sound // of the last frame
 	playsTune      bool       // a note has begun since the last sign of life
 	hasReadInput   bool       // while showing a picture
+	readRecovery   bool       // the button for recovery was held when it last read input
 	explained      bool       // this stretch has been reported, or is meant
 }
 
@@ -69,14 +70,24 @@ func (h *hangCheck) finish(frame *core.Frame) {
 	h.sound = frame.Sound
 	h.frames = min(h.frames+1, recoveryFrames)
 	h.hasReadInput = h.hasReadInput || h.readInput && frame.Picture.Width > 0
+	if h.readInput {
+		h.readRecovery = h.asksForRecovery()
+	}
 	h.readInput = false
 	if slices.ContainsFunc(frame.Violations, func(v core.Violation) bool { return v.Name == aborted }) {
 		h.explained = true
 	}
 	if h.lifelessCycles >= h.patienceSeconds()*core.ClockHz && !h.explained {
 		h.explained = true
-		h.report()
+		if !h.showsFlashlight(frame.Picture) {
+			h.report()
+		}
 	}
+}
+
+// showsFlashlight knows the recovery mode by its white screen, in a game that offers it after a splash or on restarting.
+func (h *hangCheck) showsFlashlight(picture core.Picture) bool {
+	return h.readRecovery && picture.Width > 0 && !slices.ContainsFunc(picture.Bits, func(pixels byte) bool { return pixels != 0xFF })
 }
 
 func (h *hangCheck) patienceSeconds() int {

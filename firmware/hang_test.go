@@ -1,6 +1,7 @@
 package firmware
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -30,25 +31,28 @@ func TestWhatCountsAsAHang(t *testing.T) {
 			uint8_t held = read_buttons();
 			if (held & DOWN) { while (!(read_buttons() & B)) {} }
 			if (held & LEFT) { EICRB = _BV(ISC60); EIMSK = _BV(INT6); sei(); sleep_mode(); }
+			if (held & B) { oled_command(0xA5); for (;;) {} }
 			if (held & (UP | A)) { for (;;) {} }
 			if (held & RIGHT) { abort(); }
 		}`, nil)
 	for _, clock := range []string{"exact", "steady"} {
 		for _, c := range []struct {
-			about, button string
-			firstFrame    int
-			want          []string
+			about, buttons string
+			firstFrame     int
+			want           []string
 		}{
 			{"an endless loop", "a", 0, []string{hang}},
 			{"waiting for a button", "down", 5, nil},
 			{"sleeping until a button changes", "left", 5, nil},
 			{"the recovery mode of the Arduboy's libraries", "up", 0, nil},
 			{"the same loop, later on", "up", 5, []string{hang}},
+			{"a flashlight, later on", "up b", 5, nil},
+			{"a white screen that nobody asked for", "b", 5, []string{hang}},
 			{"an abort, which is not reported twice", "right", 5, []string{aborted}},
 		} {
 			m := plugIn(t, withOption(setup, "clock", clock))
 			m.play(c.firstFrame)
-			m.playSeconds(hangSeconds+2, c.button)
+			m.playSeconds(hangSeconds+2, strings.Fields(c.buttons)...)
 			assert.Equal(t, c.want, m.violated(), "%s, on the %s clock", c.about, clock)
 			assert.Len(t, m.violations, len(c.want))
 		}
