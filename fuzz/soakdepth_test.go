@@ -81,7 +81,7 @@ func fuzzedCurve(t *testing.T, setup core.Setup) (c curve) {
 	for _, path := range result.Seeds {
 		maps.Copy(kept, branchesOf(t, setup, path))
 	}
-	assert.Equal(t, result.Stats.Branches, len(kept), "branches that the seeds of %s reach", setup.Target)
+	assert.Len(t, kept, result.Stats.Branches, "branches that the seeds of %s reach", setup.Target)
 	return c
 }
 

@@ -56,7 +56,8 @@ func checkScreens(t *transition) error {
 		next = from
 	}
 	inGame := func(s screen) bool { return s == playing || s == crashed }
-	repainted := t.Input.PowerCycle || next != t.Before.screen && !(inGame(next) && inGame(t.Before.screen))
+	staysInGame := inGame(next) && inGame(t.Before.screen)
+	repainted := t.Input.PowerCycle || next != t.Before.screen && !staysInGame
 	return cmp.Or(oracle.Expect("the screen", t.After.screen, next), oracle.Expect("whether video is off", t.Output.Blank, repainted))
 }
 

@@ -87,7 +87,8 @@ func TestFastPathGivesTheFuzzerTheSameFeedback(t *testing.T) {
 			chip.Run(3000)
 		}
 		require.NotEmpty(t, feedback[0].Touched)
-		require.True(t, feedback[0].Edges == feedback[1].Edges, "the edges differ")
+		require.Equal(t, feedback[0].Edges[:], feedback[1].Edges[:])
+		require.Equal(t, feedback[0].FlashReads(), feedback[1].FlashReads())
 		require.Equal(t, feedback[0].Comparisons, feedback[1].Comparisons)
 	}
 }
