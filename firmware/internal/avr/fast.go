@@ -125,6 +125,26 @@ func (t *translation) run(budgetCycles uint64) uint64 {
 		return 0
 	}
 	s := t.state
+	c.lendCPU(s, budgetCycles)
+	if t.options.Hits != 0 {
+		s.Feedback = &c.feedback.Feedback
+	}
+
+	stopped := t.backend.Run()
+
+	c.reclaimCPU(s)
+	switch {
+	case t.sites[c.pc].settled:
+	case stopped: // which is no reason to start a block here
+		t.shortcutAt(c.pc)
+	default:
+		t.visit(c.pc, uint64(s.BudgetCycles))
+	}
+	return budgetCycles - uint64(s.BudgetCycles)
+}
+
+// lendCPU hands the CPU to blocks or a follower, with the limits that they must keep to.
+func (c *Chip) lendCPU(s *ir.State, budgetCycles uint64) {
 	s.BudgetCycles = int64(budgetCycles)
 	s.PC = c.pc
 	s.SP = c.sp
@@ -134,22 +154,11 @@ func (t *translation) run(budgetCycles uint64) uint64 {
 	s.StackCeiling = min(c.returnGuard(), c.ramEnd)
 	// An interrupt that waits only for the I flag needs the reference path's timing.
 	s.Forbidden = withBits(0, isa.FlagI, c.pending != 0 || c.pendingStale)
-	if t.options.Hits != 0 {
-		s.Feedback = &c.feedback.Feedback
-	}
+}
 
-	stopped := t.backend.Run()
-
+func (c *Chip) reclaimCPU(s *ir.State) {
 	c.pc = s.PC
 	c.sp = s.SP
 	c.lastLoad = s.LastLoad
 	c.sreg = s.Status
-	switch {
-	case t.sites[c.pc].settled:
-	case stopped: // which is no reason to start a block here
-		t.shortcutAt(c.pc)
-	default:
-		t.visit(c.pc, uint64(s.BudgetCycles))
-	}
-	return budgetCycles - uint64(s.BudgetCycles)
 }

@@ -6,8 +6,8 @@ import (
 )
 
 // Feedback tells a fuzzer which way the firmware's decisions went, how near its
-// comparisons came, and which data it read from flash. The laps of a delay that the chip skips are not counted,
-// and an edge in a spin loop counts as hit without end.
+// comparisons came, and which data it read from flash. The laps of a delay that
+// the chip skips are not counted, and an edge in a spin loop counts as hit without end.
 type Feedback struct {
 	ir.Feedback
 

@@ -133,22 +133,12 @@ func (c *Chip) runFollower(budgetCycles uint64) (usedCycles uint64) {
 	}
 	budgetCycles = min(budgetCycles, maxBurstCycles)
 	s := &c.followed
-	s.BudgetCycles = int64(budgetCycles)
-	s.PC = c.pc
-	s.SP = c.sp
-	s.LastLoad = c.lastLoad
-	s.Status = c.sreg
-	s.StackFloor = max(c.lowestSP, c.ramStart)
-	s.StackCeiling = min(c.returnGuard(), c.ramEnd)
-	s.Forbidden = withBits(0, isa.FlagI, c.pending != 0 || c.pendingStale)
+	c.lendCPU(s, budgetCycles)
 	c.turn.traced = c.traces()
 	c.turn.spinning = c.spin != notSpinning
 
 	c.follower.Run(s, c.program.instructions, &c.turn)
 
-	c.pc = s.PC
-	c.sp = s.SP
-	c.lastLoad = s.LastLoad
-	c.sreg = s.Status
+	c.reclaimCPU(s)
 	return budgetCycles - uint64(s.BudgetCycles)
 }
