@@ -15,8 +15,7 @@ type climb struct {
 	start     *foothold
 	byNumber  map[number]*record
 	records   []*record // oldest first
-	tries     int
-	countedIn int // an epoch of the memory estimate
+	countedIn int       // an epoch of the memory estimate
 
 	discoveries     int
 	fruitlessFrames int // since the last of those
@@ -51,6 +50,7 @@ type aim struct {
 	habit  inputgen.Habit
 	// movedAtFrames is when the record's number last moved the right way.
 	movedAtFrames int
+	isMet         bool // the record was beaten
 	// top is the try's last foothold.
 	top *foothold
 	// summit is the last foothold at which it beat one of the climb's foremost records, or nil.
@@ -86,7 +86,6 @@ func (l *leg) run(ctx context.Context, w *worker) error {
 // plan returns a try. The more worn its ledge is, the further below that it may start.
 func (c *climb) plan(random *rand.Rand, generator inputgen.Generator, limitFrames int) *rollout {
 	const maxStepsBack = 32
-	c.tries++
 	from := c.start
 	try := &rollout{climb: c, seed: random.Uint64(), frames: readingFrames * (2 + inputgen.Scale(random, 15))}
 	paid := new(inputgen.Repertoire)
@@ -167,12 +166,13 @@ func (c *climb) note(w *worker, n number, before, score int) {
 		return
 	}
 	r.learn(w.random, score-before, aim.habit)
-	r.beatenIn = c.tries
+	aim.isMet = aim.isMet || r == aim.record
 	isRung := r.raise(score, aim.top)
-	if isRung && r.isProven() {
-		aim.isHeadway = true
+	if !r.isProven() {
+		return
 	}
-	if r.isProven() && r.earnedRungs() >= c.mostRungs()/2 {
+	aim.isHeadway = aim.isHeadway || isRung
+	if r.earnedRungs() >= c.mostRungs()/2 {
 		aim.summit = aim.top
 	}
 }
@@ -194,7 +194,7 @@ func (c *climb) judge(try *rollout) {
 	if target == nil {
 		return
 	}
-	if target.beatenIn != c.tries {
+	if !try.aim.isMet {
 		target.misses++
 	}
 	try.aim.ledge.wear++

@@ -1,10 +1,6 @@
 package explore
 
-import (
-	"slices"
-
-	"github.com/vblank/vblank/fuzz/internal/inputgen"
-)
+import "slices"
 
 // A Legend is a [core.Guide] that can say what some of its landmarks stand for.
 type Legend interface {
@@ -78,11 +74,7 @@ func (s *Search) noteNews(r *rollout, added []*cell) *discovery {
 	return found
 }
 
-// recentDiscovery returns one at random, more likely a late one.
-func (s *Search) recentDiscovery() *discovery {
-	discoveries := s.coverage.discoveries
-	return discoveries[len(discoveries)-inputgen.Scale(s.random, inputgen.Scale(s.random, len(discoveries)))]
-}
+func (s *Search) recentDiscovery() *discovery { return drawLate(s.random, s.coverage.discoveries) }
 
 // extendCurve adds a point if the coverage has grown.
 func (c *coverage) extendCurve(frames int64) {

@@ -41,8 +41,11 @@ func (f *family) add(c *cell) {
 func (f *family) selectRare(r *rand.Rand) *cell { return f.cells[f.rarity.draw(r)] }
 
 // selectLatest keeps trying the newest cells, however little they have given.
-func (f *family) selectLatest(r *rand.Rand) *cell {
-	return f.frontier[len(f.frontier)-inputgen.Scale(r, inputgen.Scale(r, len(f.frontier)))]
+func (f *family) selectLatest(r *rand.Rand) *cell { return drawLate(r, f.frontier) }
+
+// drawLate returns an item at random, most likely one of the last few.
+func drawLate[T any](r *rand.Rand, items []T) T {
+	return items[len(items)-inputgen.Scale(r, inputgen.Scale(r, len(items)))]
 }
 
 // selectHighest holds a tournament, which the higher score wins, or else the rarer cell.

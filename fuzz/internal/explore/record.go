@@ -30,7 +30,6 @@ type record struct {
 	best *ledge
 	// gain and gapFrames lead to the best from the one before.
 	gain, gapFrames int
-	beatenIn        int // a try's number
 	misses          int // in a row
 
 	// rungs counts the rises that came after a miss, or at another pace than the
