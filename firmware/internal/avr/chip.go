@@ -25,6 +25,9 @@ type Config struct {
 	// drives it, after all earlier Pixels have been listed.
 	Watch  []mcu.Pin
 	OnEdge func(pin mcu.Pin, high bool, cycle uint64)
+	// Overhear is a faster Watch. The edges that a timer makes there may come late,
+	// so OnEdge must not stop the run. Each pin's come in order, and before Run returns.
+	Overhear []mcu.Pin
 
 	// OnSPI is called as the SPI master finishes sending a byte, and returns
 	// the byte received. Nil receives 0xFF.
@@ -282,6 +285,7 @@ func (c *Chip) Run(until uint64) {
 		}
 		c.advance()
 	}
+	c.syncTimers()
 	c.running = false
 	if c.feedback != nil {
 		c.feedback.publish()

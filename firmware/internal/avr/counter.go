@@ -44,6 +44,11 @@ type counterState struct {
 	shape      shape
 	down       bool
 	blocked    bool // the count was written, so the next tick matches nothing
+
+	// The landmarks that are events, as reschedule found them.
+	bookedUnits uint8
+	isBooked    bool
+	isOverheard bool // every edge must be made, if not in time
 }
 
 // A shape is a way of counting.
@@ -111,7 +116,7 @@ func (c *Chip) newCounter(maxCount uint16, overflow mcu.Interrupt, configure hoo
 	t := &counter{counterState: &c.counterStates[len(c.timers)], chip: c, max: maxCount, overflow: overflow, configure: configure}
 	t.event = c.newEvent(func(at uint64) {
 		t.sync(at)
-		t.reschedule()
+		t.bookNext()
 	})
 	t.wireInterrupt(overflow)
 	c.timers = append(c.timers, t)
@@ -156,7 +161,20 @@ func (o outputPin) take(taken, high bool, at uint64) {
 	}
 }
 
-func (o outputPin) observed() bool { return o.port != nil && o.port.observed()&o.mask != 0 }
+func (o outputPin) isUrgentFor(t *counter) bool {
+	return o.port != nil && o.port.urgentFor(t)&o.mask != 0
+}
+
+// drives reports whether an output is connected to any of some pins of a port.
+func (t *counter) drives(p *port, pins byte) bool {
+	isAmong := func(o outputPin) bool { return o.port == p && o.mask&pins != 0 }
+	for i, unit := range t.units {
+		if ch := &t.channels[i]; ch.connected && isAmong(unit.pin) || ch.complementary && isAmong(unit.invertedPin) {
+			return true
+		}
+	}
+	return false
+}
 
 func (c *Chip) syncTimers() {
 	for _, t := range c.timers {
@@ -177,7 +195,7 @@ func (t *counter) sync(at uint64) {
 		return
 	}
 	for landmarks := 0; done < target; landmarks++ {
-		if landmarks == landmarksToSettle {
+		if landmarks == landmarksToSettle && !t.isOverheard {
 			done += t.repeatingTicks(target - done)
 		}
 		plain := min(uint64(t.ticksToLandmark(allUnits)), target-done)
@@ -357,6 +375,10 @@ func (t *counter) setWaveform(i int, w waveform, force bool, at uint64) {
 	unit := &t.units[i]
 	was := ch.waveform
 	ch.waveform = w
+	if p := unit.pin.port; p != nil && p.overheard != 0 && w != was {
+		p.sync(at)
+		defer p.rescheduleTimers() // a rival may have come or gone
+	}
 	if force {
 		ch.high = w.up.apply(ch.high)
 	}
@@ -408,23 +430,33 @@ func (t *counter) cycleAfter(ticks uint16) uint64 {
 
 func (t *counter) nextLandmarkAt() uint64 { return t.cycleAfter(t.ticksToLandmark(allUnits)) }
 
-// reschedule books the next tick that could interrupt or move an observed pin.
+// reschedule finds the landmarks that could interrupt or move an urgent pin, and books the next.
 func (t *counter) reschedule() {
 	c := t.chip
-	t.landmarkAt = 0
-	var units uint8
+	t.bookedUnits = 0
+	t.isOverheard = false
 	for i := range t.units {
 		ch := &t.channels[i]
 		unit := &t.units[i]
-		if c.isSet(unit.Enable) || ch.connected && unit.pin.observed() || ch.complementary && unit.invertedPin.observed() {
-			units |= 1 << i
+		if c.isSet(unit.Enable) || ch.connected && unit.pin.isUrgentFor(t) || ch.complementary && unit.invertedPin.isUrgentFor(t) {
+			t.bookedUnits |= 1 << i
+		}
+		if p := unit.pin.port; p != nil && p.overheard != 0 && t.drives(p, p.overheard) {
+			t.isOverheard = true
 		}
 	}
 	// The top's flag and its enable bit sit at the same place in their registers.
 	atTurns := t.overflow.Enable.Mask | t.topFlag.Mask
-	if units == 0 && c.data[t.overflow.Enable.Address]&atTurns == 0 {
-		c.book(t.event, never)
-		return
+	t.isBooked = t.bookedUnits != 0 || c.data[t.overflow.Enable.Address]&atTurns != 0
+	t.bookNext()
+}
+
+// bookNext must follow any change to the count or to what it is compared with.
+func (t *counter) bookNext() {
+	t.landmarkAt = 0
+	at := uint64(never)
+	if t.isBooked {
+		at = t.cycleAfter(t.ticksToLandmark(t.bookedUnits))
 	}
-	c.book(t.event, t.cycleAfter(t.ticksToLandmark(units)))
+	t.chip.book(t.event, at)
 }

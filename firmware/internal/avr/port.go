@@ -2,6 +2,7 @@ package avr
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/vblank/vblank/firmware/internal/avr/mcu"
 )
@@ -25,6 +26,7 @@ type port struct {
 	pin, ddr, data uint8 // register addresses
 	exists         byte
 	watched        byte
+	overheard      byte // the watched pins whose edges may come late
 	capturing      byte // the input capture pins
 	videoMask      byte
 	timers         []*counter // those with an output here
@@ -43,9 +45,11 @@ func (c *Chip) wirePorts() {
 			c.ports[i] = c.wirePort(i, spec)
 		}
 	}
-	for _, pin := range c.config.Watch {
+	for _, pin := range slices.Concat(c.config.Watch, c.config.Overhear) {
 		if p := c.portOf(pin); p != nil && c.config.OnEdge != nil {
 			p.watched |= pin.Mask()
+			// On the steady clock a poll ends at the next event, so each edge must be one.
+			p.overheard = withBits(p.overheard, pin.Mask(), c.config.Steady == nil && !slices.Contains(c.config.Watch, pin))
 		}
 	}
 	c.video = c.portOf(c.config.Video)
@@ -97,6 +101,16 @@ func (p *port) sensed() byte { return p.listened | p.capturing&^p.chip.data[p.dd
 
 // observed returns the pins whose edges have consequences.
 func (p *port) observed() byte { return p.watched | p.sensed() }
+
+// urgentFor returns the pins whose edges a timer must make in time. Those of two
+// timers must be, lest they come out of order on a pin that both drive.
+func (p *port) urgentFor(t *counter) byte {
+	isRival := func(other *counter) bool { return other != t && other.drives(p, p.overheard) }
+	if slices.ContainsFunc(p.timers, isRival) {
+		return p.observed()
+	}
+	return p.watched&^p.overheard | p.sensed()
+}
 
 // sync brings the timers that drive the port up to a cycle, and returns the levels.
 func (p *port) sync(at uint64) byte {

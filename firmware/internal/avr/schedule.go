@@ -40,16 +40,27 @@ func (c *Chip) book(e event, at uint64) { c.bookAs(e, at, false) }
 func (c *Chip) bookAs(e event, at uint64, isDeferred bool) {
 	slot := e % maxEvents // which spares the bounds checks
 	bit := uint32(1) << slot
+	wasNext := c.booked&bit != 0 && (c.due[slot] == c.nextDue || c.due[slot] == c.nextUrgent)
 	c.booked &^= bit
 	c.deferred &^= bit
 	c.due[slot] = 0
-	if at != never {
-		c.booked |= bit
-		c.due[slot] = at
+	if wasNext {
+		c.findNextEvent()
 	}
+	if at == never {
+		return
+	}
+	c.booked |= bit
+	c.due[slot] = at
+	c.nextDue = min(c.nextDue, at)
 	if isDeferred {
 		c.deferred |= bit
+	} else {
+		c.nextUrgent = min(c.nextUrgent, at)
 	}
+}
+
+func (c *Chip) findNextEvent() {
 	next, nextUrgent := uint64(never), uint64(never)
 	for rest := c.booked; rest != 0; rest &= rest - 1 {
 		i := bits.TrailingZeros32(rest) % maxEvents

@@ -206,7 +206,7 @@ func (t *timer) wireRegister(address uint8, write func(value uint16)) {
 	t.chip.io[address].write = func(low byte, at uint64) {
 		t.sync(at)
 		write(t.widen(low))
-		t.reschedule()
+		t.bookNext()
 	}
 	if t.spec.Wide {
 		t.chip.io[address+1].write = func(high byte, _ uint64) { t.temp = high }

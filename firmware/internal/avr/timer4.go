@@ -66,7 +66,7 @@ func (t *timer4) wireBuffer(address uint8, buffer *uint16, least uint16, enhance
 		c.data[address] = low & c.field(enhanced)
 		*buffer = max((uint16(t.temp)<<8|uint16(low))>>c.field(enhanced)&timer4Max, least)
 		t.loadBuffers(loadAtOnce)
-		t.reschedule()
+		t.bookNext()
 	}
 }
 

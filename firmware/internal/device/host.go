@@ -72,5 +72,13 @@ func (h *Host) watch(pin mcu.Pin, edge func(high bool, cycle uint64)) {
 	}
 }
 
+// overhear is watch for a device that never ends a frame, and can take its edges late.
+func (h *Host) overhear(pin mcu.Pin, edge func(high bool, cycle uint64)) {
+	if pin != mcu.NoPin {
+		h.watchers[pin] = edge
+		h.config.Overhear = append(h.config.Overhear, pin)
+	}
+}
+
 // pullUp puts a resistor on a pin, which keeps it high while it is an input.
 func (h *Host) pullUp(pin mcu.Pin) { h.pulledUp = append(h.pulledUp, pin) }

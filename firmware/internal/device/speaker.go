@@ -33,7 +33,7 @@ func (s *Speaker) Wires() []Wire { return []Wire{{"audio", &s.Pins[0]}, {"audio2
 func (s *Speaker) Connect(host *Host) error {
 	s.host = host
 	for side, pin := range s.Pins {
-		host.watch(pin, func(high bool, cycle uint64) { s.edge(side, high, cycle) })
+		host.overhear(pin, func(high bool, cycle uint64) { s.edge(side, high, cycle) })
 	}
 	return nil
 }
