@@ -110,7 +110,7 @@ func (m *Machine) sampleIfAtRest() {
 	if len(in.list) == 0 && in.onRest == nil {
 		return
 	}
-	counters := m.chip.Counters()
+	counters := m.chip.MainCounters()
 	now := activity{counters.Work, counters.Sleep, counters.Spin + counters.Wait}
 	if now.sleep != in.memory.last.sleep || now.work == in.memory.last.work && now.wait != in.memory.last.wait {
 		in.sample(m.chip)

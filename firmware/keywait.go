@@ -35,7 +35,7 @@ func (m *Machine) watchForKeyWaits() {
 			return
 		}
 		reads := &m.keyWait.reads
-		reads.lastWork = m.chip.WorkCycles()
+		reads.lastWork = m.chip.MainCounters().Work
 		reads.lastCycle = m.chip.Cycle()
 		if reads.count == 0 {
 			reads.firstWork = reads.lastWork

@@ -57,7 +57,7 @@ func findClockWait(r cursor) shortcut {
 // brings up to date all that depends on the count.
 func (w *clockWait) take(c *Chip, budgetCycles uint64) bool {
 	const enoughCycles = 8 * maxClockLapSteps
-	if c.cycle < c.laps.nextClockWaitAt || budgetCycles < enoughCycles || c.depth > 0 || c.pending != 0 || !c.inSRAM(c.sp) {
+	if c.cycle < c.laps.nextClockWaitAt || budgetCycles < enoughCycles || c.depth > 0 || c.isAnyPending() || !c.inSRAM(c.sp) {
 		return false
 	}
 	c.laps.nextClockWaitAt = c.cycle + clockRetryCycles

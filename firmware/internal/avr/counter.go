@@ -44,11 +44,14 @@ type counterState struct {
 	shape      shape
 	down       bool
 	blocked    bool // the count was written, so the next tick matches nothing
+	eventPlan
+}
 
-	// The landmarks that are events, as reschedule found them.
+// An eventPlan says which landmarks are events.
+type eventPlan struct {
 	bookedUnits uint8
 	isBooked    bool
-	isOverheard bool // every edge must be made, if not in time
+	isOverheard bool // the others may make edges, so none can be left out
 }
 
 // A shape is a way of counting.
@@ -433,8 +436,7 @@ func (t *counter) nextLandmarkAt() uint64 { return t.cycleAfter(t.ticksToLandmar
 // reschedule finds the landmarks that could interrupt or move an urgent pin, and books the next.
 func (t *counter) reschedule() {
 	c := t.chip
-	t.bookedUnits = 0
-	t.isOverheard = false
+	t.eventPlan = eventPlan{}
 	for i := range t.units {
 		ch := &t.channels[i]
 		unit := &t.units[i]

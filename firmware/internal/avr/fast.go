@@ -15,7 +15,7 @@ const (
 
 // fastPath is what the fast path keeps besides the chip's state.
 type fastPath struct {
-	translations [2][2]translation // by spinning and traced
+	translations [paceCount][2]translation // by pace, and by whether they are traced
 	policy       translationPolicy
 	spi          *spi
 	videoUSART   *usart      // nil unless one has the video pin
@@ -37,8 +37,8 @@ func (c *Chip) runFast() {
 	depth := c.depth
 	traced := c.traces()
 	for c.program.contains(c.pc) {
-		t := c.translationFor(traced)
 		budgetCycles := c.burstCycles()
+		t := c.translationFor(traced, budgetCycles)
 		if t.canEnter(budgetCycles) {
 			budgetCycles -= t.burst(budgetCycles)
 			if t.state.FirstLap {
@@ -70,7 +70,7 @@ func (c *Chip) burstCycles() uint64 { return min(c.horizon()-c.cycle, maxBurstCy
 // canEnter reports whether a burst is worth starting where the CPU is.
 func (t *translation) canEnter(budgetCycles uint64) bool {
 	site := &t.sites[t.chip.pc]
-	if !site.settled && (!site.searched || budgetCycles > ir.LongBlockCycles) {
+	if !site.settled && (!site.searched || budgetCycles > tailCycles) {
 		t.visit(t.chip.pc, budgetCycles)
 	}
 	return uint64(site.entryCycles)-1 < budgetCycles

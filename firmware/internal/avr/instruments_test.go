@@ -38,7 +38,7 @@ func TestProfilerAgreesWithTheCounters(t *testing.T) {
 			}
 		}
 		want := chip.Counters()
-		assert.Equal(t, Counters{Interrupt: want.Interrupt, Work: want.Work}, got)
+		assert.Equal(t, Counters{Interrupt: want.Interrupt, MainCounters: MainCounters{Work: want.Work}}, got)
 	})
 }
 

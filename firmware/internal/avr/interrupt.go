@@ -51,11 +51,13 @@ func (c *Chip) interruptDue() uint8 {
 	return c.pending
 }
 
-func (c *Chip) interruptRequested() bool {
+func (c *Chip) interruptRequested() bool { return c.sreg&isa.FlagI != 0 && c.isAnyPending() }
+
+func (c *Chip) isAnyPending() bool {
 	if c.pendingStale {
 		c.findPending()
 	}
-	return c.pending != 0 && c.sreg&isa.FlagI != 0
+	return c.pending != 0
 }
 
 // findPending finds the requested interrupt with the highest priority.

@@ -6,9 +6,13 @@ import "github.com/vblank/vblank/firmware/internal/avr/mcu"
 // exactly one of them.
 type Counters struct {
 	// Interrupt is by the innermost running handler, with its entry, its
-	// return and any waiting inside it. The rest are the main program's.
+	// return and any waiting inside it.
 	Interrupt [mcu.MaxVectors]uint64
+	MainCounters
+}
 
+// MainCounters are those of the main program.
+type MainCounters struct {
 	Sleep uint64
 	Spin  uint64 // in a loop that only an interrupt or a peripheral can end
 	Wait  uint64 // awake in a wait function or its callees
@@ -65,10 +69,10 @@ func (c *Chip) Counters() Counters {
 	return c.counters
 }
 
-// WorkCycles returns the counter of work alone.
-func (c *Chip) WorkCycles() uint64 {
+// MainCounters returns the totals of the main program alone, which is quicker.
+func (c *Chip) MainCounters() MainCounters {
 	c.charge()
-	return c.counters.Work
+	return c.counters.MainCounters
 }
 
 // InHandler reports whether the CPU is in an interrupt handler.

@@ -34,7 +34,7 @@ func findPoll(r cursor) shortcut {
 	}
 	closer := r.pc
 	jump := r.take()
-	if jump.Op != isa.RJMP || jump.K != head || !r.ClosesSpin(closer) || !r.chip.inIO(read.K) {
+	if jump.Op != isa.RJMP || jump.K != head || !r.chip.program.at(closer).closesSpin || !r.chip.inIO(read.K) {
 		return nil
 	}
 	if r.options.Hits != 0 && ir.CountsEdges(r, closer-1) {

@@ -1,11 +1,15 @@
 package avr
 
 import (
+	"cmp"
 	"fmt"
+	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/vblank/vblank/firmware/internal/avr/avrtest"
 	"github.com/vblank/vblank/firmware/internal/avr/mcu"
 )
 
@@ -79,4 +83,28 @@ func TestListenerCanStopTheRun(t *testing.T) {
 	})
 	chip.Run(1000)
 	assert.EqualValues(t, 15, chip.Cycle())
+}
+
+// Timer3 and Timer4 can both drive PC6, as on an Arduboy's speaker.
+func TestOverheardPinsGiveTheEdgesOfWatchedOnes(t *testing.T) {
+	templates := []string{
+		"put TCCR3A, {byte}; put TCCR3B, 9", "put TCCR3A, 0", "put OCR3AL, {byte}",
+		"put TCCR4A, {byte}; put TCCR4B, {few}", "put TCCR4A, 0", "put OCR4A, {byte}; put OCR4C, {byte2}", "put TCCR4D, {small}",
+		"put DDRC, 0xC0", "put DDRC, {byte}", "put PORTC, {byte}", "in r{any}, PINC", "put GTCCR, {bit}",
+		"ldi r16, {byte}; dec r16; brne .-1", "ldi r25, {small}; sbiw r24, 1; brne .-1",
+	}
+	speaker := []mcu.Pin{mcu.PC6, mcu.PC7}
+	for seed := range seeds(64) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		flash := avrtest.Assemble("put DDRC, 0xC0; put PORTC, 0xC0; main: " + avrtest.Random(random, templates, 60) + "jmp main")
+		watched := load(t, flash, on(mcu.ATmega32U4()), watching(speaker...), reference)
+		overheard := load(t, flash, on(mcu.ATmega32U4()), func(c *Config) { c.Overhear = speaker })
+		for _, chip := range []*rig{watched, overheard} {
+			chip.Run(100_000)
+			slices.SortStableFunc(chip.edges, func(a, b edge) int { return cmp.Compare(a.pin, b.pin) })
+		}
+		assert.NotEmpty(t, watched.edges)
+		assert.True(t, slices.Equal(watched.edges, overheard.edges), "edges with seed %d", seed)
+		assert.Equal(t, watched.cpu(), overheard.cpu(), "seed %d", seed)
+	}
 }

@@ -79,7 +79,7 @@ func (p *Profiler) Resume() {
 	p.stackIsStale = true
 	p.moveTo(p.chip.pc)
 	p.trueCycles = p.chip.TrueCycles()
-	p.workCycles = p.chip.WorkCycles()
+	p.workCycles = p.chip.MainCounters().Work
 }
 
 // Instruction implements [Observer].
@@ -158,7 +158,7 @@ func (p *Profiler) book() { p.bookUntil(p.chip.TrueCycles()) }
 
 // bookUntil lets the chip's own counter of work say what was waiting, so that the two agree.
 func (p *Profiler) bookUntil(trueCycles uint64) {
-	workCycles := p.chip.WorkCycles()
+	workCycles := p.chip.MainCounters().Work
 	spent := trueCycles - p.trueCycles
 	working := spent
 	if p.current.vector == 0 {

@@ -1,6 +1,8 @@
 package avr
 
 import (
+	"math"
+
 	"github.com/vblank/vblank/firmware/internal/avr/ir"
 	"github.com/vblank/vblank/firmware/internal/avr/isa"
 )
@@ -12,6 +14,9 @@ const (
 	// warmVisits is enough for an address that a new block leads to. Blocks that
 	// are made together cost less, and can jump straight to each other.
 	warmVisits = 2
+	// tailCycles is about how far before an event a block stops for want of time.
+	tailCycles       = 16
+	minSkippedCycles = 512
 	// maxBatchBlocks keeps every jump within reach on every host.
 	maxBatchBlocks = 48
 )
@@ -21,12 +26,23 @@ const (
 // It is the [ir.Source] of its own blocks.
 type translation struct {
 	chip      *Chip
+	pace      pace
 	options   ir.Options
 	backend   ir.Backend // nil until there is a block
 	state     *ir.State
 	sites     []site     // by address
 	shortcuts []shortcut // the first is nil
 }
+
+// A pace says how blocks treat spin loops.
+type pace uint8
+
+const (
+	working      pace = iota // the CPU is in none
+	skippingLaps             // they stop at the end of each lap, which may let the chip skip the rest
+	runningLaps              // the next event is less than minSkippedCycles away, so that would not pay
+	paceCount
+)
 
 // A site is what is known about an address.
 type site struct {
@@ -39,12 +55,19 @@ type site struct {
 }
 
 // translation returns the one that suits the code now running.
-func (c *Chip) translation() *translation { return c.translationFor(c.traces()) }
+func (c *Chip) translation() *translation { return c.translationFor(c.traces(), math.MaxUint64) }
 
-func (c *Chip) translationFor(traced bool) *translation {
-	t := &c.translations[oneIf(c.spin != notSpinning)][oneIf(traced)]
+func (c *Chip) translationFor(traced bool, budgetCycles uint64) *translation {
+	pace := working
+	switch {
+	case c.spin == spinning && budgetCycles < minSkippedCycles:
+		pace = runningLaps
+	case c.spin != notSpinning:
+		pace = skippingLaps
+	}
+	t := &c.translations[pace][oneIf(traced)]
 	if t.chip == nil {
-		t.start(c, traced)
+		t.start(c, pace, traced)
 	}
 	return t
 }
@@ -56,9 +79,9 @@ func oneIf(condition bool) int {
 	return 0
 }
 
-func (t *translation) start(c *Chip, traced bool) {
-	spinning := c.spin != notSpinning
-	*t = translation{chip: c, sites: make([]site, len(c.program.instructions)), shortcuts: []shortcut{nil}}
+func (t *translation) start(c *Chip, pace pace, traced bool) {
+	spinning := pace != working
+	*t = translation{chip: c, pace: pace, sites: make([]site, len(c.program.instructions)), shortcuts: []shortcut{nil}}
 	t.options.Spinning = spinning
 	t.options.StartsSpins = !spinning && c.steady == nil // the steady clock must see every lap
 	if traced {
@@ -87,12 +110,12 @@ func (t *translation) start(c *Chip, traced bool) {
 }
 
 // forgetTranslations must follow any change to which instructions are marked alone.
-func (c *Chip) forgetTranslations() { c.translations = [2][2]translation{} }
+func (c *Chip) forgetTranslations() { c.translations = [paceCount][2]translation{} }
 
 // visit counts a visit to an address that is not settled.
 func (t *translation) visit(pc uint16, budgetCycles uint64) {
 	t.shortcutAt(pc)
-	if budgetCycles <= ir.LongBlockCycles {
+	if budgetCycles <= tailCycles {
 		return // the reference path is here only because no block fits
 	}
 	site := &t.sites[pc]
@@ -191,13 +214,17 @@ func (t *translation) Countdown(pc uint16) *ir.SkipCount {
 	return op
 }
 
+// ClosesSpin implements [ir.Source].
+func (t *translation) ClosesSpin(pc uint16) bool {
+	return t.chip.program.at(pc).closesSpin && t.pace != runningLaps
+}
+
 // Instruction implements [ir.Code].
 func (p *program) Instruction(pc uint16) isa.Instruction { return p.at(pc).Instruction }
 
 // The rest of [ir.Source].
 
 func (t *translation) Instruction(pc uint16) isa.Instruction { return t.chip.program.Instruction(pc) }
-func (t *translation) ClosesSpin(pc uint16) bool             { return t.chip.program.at(pc).closesSpin }
 func (t *translation) Idles(pc uint16) bool                  { return t.chip.program.at(pc).idle }
 func (t *translation) HasBlock(pc uint16) bool               { return t.sites[pc].hasBlock }
 func (t *translation) ReadsPlainly(address uint16) bool      { return t.chip.readsPlainly(address) }

@@ -2,7 +2,7 @@ package ir
 
 // checkSpacingCycles is the least distance between two checks of the budget.
 // The nearer they are, the fewer cycles before an event go to the reference path.
-const checkSpacingCycles = 8
+const checkSpacingCycles = 4
 
 // placeBudgetChecks divides a block into stretches, each of which runs only if it
 // fits the budget. They start at steps that can leave the block anyway, or that
