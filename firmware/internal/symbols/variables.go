@@ -91,6 +91,9 @@ func (t *Table) Variable(name string) (Variable, error) {
 	return Variable{}, fmt.Errorf("no variable %q in RAM (%s)%s", name, whyMissing, Suggest(name, t.allNames()))
 }
 
+// HasVariable reports whether [Table.Variable] finds a name. It spares the slow search for a suggestion.
+func (t *Table) HasVariable(name string) bool { return len(t.variablesNamed(name)) == 1 }
+
 func ambiguous(name string, found []Variable) error {
 	var fullNames []string
 	for _, v := range found {

@@ -40,8 +40,7 @@ func (r *rewriter) constant(node *ast.IdentifierNode) (value int, ok bool) {
 	if len(values) != 1 || slices.Contains(r.lets, name) {
 		return 0, false
 	}
-	_, err := r.table.Variable(name)
-	return values[0], err != nil
+	return values[0], !r.table.HasVariable(name)
 }
 
 func (r *rewriter) variable(name string, isPrevious bool) (*path, error) {
