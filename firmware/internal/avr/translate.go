@@ -10,10 +10,10 @@ import (
 const (
 	// hotVisits is how often the reference path comes to an address before a block
 	// is made for it. Most of an image runs too seldom to repay translation.
-	hotVisits = 24
+	hotVisits = 64
 	// warmVisits is enough for an address that a new block leads to. Blocks that
 	// are made together cost less, and can jump straight to each other.
-	warmVisits = 2
+	warmVisits = 4
 	// tailCycles is about how far before an event a block stops for want of time.
 	tailCycles       = 16
 	minSkippedCycles = 512
