@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/games/internal/oracle"
+	"github.com/vblank/vblank/games/internal/rng"
 )
 
 // checkPieces judges each asteroid that a frame has made.
@@ -15,6 +17,7 @@ func checkPieces(t *transition) error {
 		return nil
 	}
 	old := survivors(t)
+	pieces := make([]asteroid, 0, len(t.After.asteroids))
 	for slot, a := range &t.After.asteroids {
 		if a.size == none || old>>slot&1 == 1 {
 			continue
@@ -22,9 +25,43 @@ func checkPieces(t *transition) error {
 		if err := cmp.Or(checkOrigin(t, a), checkCourse(a, t.After.level)); err != nil {
 			return fmt.Errorf("asteroid %d: %w", slot, err)
 		}
+		pieces = append(pieces, a)
+	}
+	// More draws come from a second hit, or from hyperspace.
+	if len(pieces) == 2 && pieces[0].size != large && afterDraws(t.Before.random, 7) == t.After.random {
+		return checkSplit(t.Before.random, pieces, t.After.level)
 	}
 	return nil
 }
+
+func afterDraws(g rng.Generator, draws int) rng.Generator {
+	for range draws {
+		g.Next(new(core.Meter))
+	}
+	return g
+}
+
+// checkSplit makes the draws for itself: the first piece's slant, each one's speed
+// and shape, and between them how many right angles part the two.
+func checkSplit(g rng.Generator, pieces []asteroid, level uint8) error {
+	draw := func(n int) int { return g.Below(n, new(core.Meter)) }
+	heading := 4*draw(4) + 1 + draw(3)
+	for _, a := range pieces {
+		slowest := slowestSpeeds[a.size]
+		speed := slowest + draw(slowest/2) + levelSpeedUp(level)
+		want := directions[heading] * complex(float64(speed), 0)
+		if shape := draw(8); length(velocityOf(a.body)-want) > roundingSlack || int(a.shape) != shape {
+			return fmt.Errorf("a piece has the velocity %v and shape %d, but the draws give %.0f and %d", velocityOf(a.body), a.shape, want, shape)
+		}
+		heading = (heading + 4*(1+draw(3))) % 16
+	}
+	return nil
+}
+
+// slowestSpeeds are in 256ths of a pixel a tick.
+var slowestSpeeds = [...]int{small: 115, medium: 81, large: 51}
+
+func levelSpeedUp(level uint8) int { return 6 * min(int(level), 12) }
 
 // checkOrigin requires a piece to start where its parent broke, and a level's asteroids half a field from the ship.
 func checkOrigin(t *transition, a asteroid) error {
@@ -45,8 +82,8 @@ func checkOrigin(t *transition, a asteroid) error {
 
 // checkCourse requires a slant, and a speed that suits the size and the level.
 func checkCourse(a asteroid, level uint8) error {
-	slowest := 256 * [...]float64{small: 0.45, medium: 0.32, large: 0.20}[a.size]
-	speed := length(velocityOf(a.body)) - 6*float64(min(level, 12))
+	slowest := float64(slowestSpeeds[a.size])
+	speed := length(velocityOf(a.body)) - float64(levelSpeedUp(level))
 	if a.vx == 0 || a.vy == 0 || speed < slowest-roundingSlack || speed > 1.5*slowest {
 		return fmt.Errorf("it is %v and has the velocity (%v, %v) on level %d", a.size, a.vx, a.vy, level)
 	}

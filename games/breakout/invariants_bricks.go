@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/games/internal/fixed"
 	"github.com/vblank/vblank/games/internal/oracle"
 )
@@ -120,18 +121,40 @@ func checkLayout(t *transition) error {
 		oracle.Expect("the number of balls at the start", s.ballCount(), 1),
 		oracle.Expect("the number of power-ups at the start", s.dropCount, 0),
 		checkServed(s, s.balls[0]),
-		checkFirstBricks(s),
+		checkFirstBricks(t),
 	)
 }
 
-func checkFirstBricks(s *State) error {
-	switch {
+func checkFirstBricks(t *transition) error {
+	switch s := t.After; {
 	case s.mode == competitive:
 		return checkMiddleRow(s)
 	case s.mode == knockout:
 		return oracle.Expect("the players' bricks at the start", s.guarded, [2]uint8{14, 14})
 	case s.bricks == 0:
 		return errors.New("the level has no bricks to break")
+	case s.randomLevels:
+		return nil
 	}
-	return nil
+	return checkSpecials(t)
+}
+
+// checkSpecials makes a level's draws for itself: four times a breakable brick, and what it becomes.
+func checkSpecials(t *transition) error {
+	var breakable []*kind
+	want := t.After.grid
+	for row := range want {
+		for column, k := range want[row] {
+			if k != empty && k != unbreakable {
+				want[row][column] = plain
+				breakable = append(breakable, &want[row][column])
+			}
+		}
+	}
+	draws := t.Before.random
+	for range 4 {
+		brick := breakable[draws.Below(len(breakable), new(core.Meter))]
+		*brick = [...]kind{secondBall, lengthener, doubler, extraLife}[draws.Below(4, new(core.Meter))]
+	}
+	return oracle.Expect("the grid at the start", t.After.grid, want)
 }

@@ -12,6 +12,7 @@ const (
 	markLosing
 	markDuel
 	markDrop
+	markEnding
 	markRally // and the next: one for each mode that has levels
 )
 
@@ -21,13 +22,16 @@ func mark(dst []core.Landmark, family uint8, score int, key ...int) []core.Landm
 
 func landmarks(s *State, dst []core.Landmark) []core.Landmark {
 	switch {
-	case s.screen == title || s.screen == verdict:
+	case s.outcome != undecided: // it stands until the next game starts
+		return mark(dst, markEnding, int(s.screenFrames), int(s.outcome), int(s.mode), int(s.screen), min(int(s.level), 1))
+	case s.screen == title:
 		return dst
 	case s.screen == menu && s.twoPlayers:
 		return mark(dst, markMenu, int(s.screenFrames), int(s.duoMode))
 	case s.screen == menu:
 		return mark(dst, markMenu, int(s.screenFrames), int(solo))
 	case s.mode == competitive:
+		dst = mark(dst, markDuel, int(s.lives[0]+s.lives[1]), int(s.mode), int(s.bricks))
 		return mark(dst, markDuel, 0, int(s.mode), int(s.lives[0]), int(s.lives[1]))
 	case s.mode == knockout:
 		return mark(dst, markDuel, 0, int(s.mode), int(s.guarded[0]), int(s.guarded[1]))

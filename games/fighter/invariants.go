@@ -11,6 +11,9 @@ import (
 
 // The invariants restate the rules' figures, so that a wrong constant is a violation.
 
+// The keypad's bits.
+const fireKey, dKey core.Buttons = 1, 2
+
 type transition = core.Transition[State]
 
 func invariants() []core.Invariant[State] {

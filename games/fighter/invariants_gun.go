@@ -10,7 +10,7 @@ import (
 
 // fires reports whether the rules have the gun fire in a frame of play.
 func fires(t *transition) bool {
-	return t.After.keys.Held.Has(Fire) && t.Before.fighter.reload <= 1 && t.Before.bulletsInFlight() < 3
+	return t.After.keys.Held.Has(fireKey) && t.Before.fighter.reload <= 1 && t.Before.bulletsInFlight() < 3
 }
 
 // A bullet ends in the frame in which it comes to touch something, so the pixel

@@ -15,7 +15,7 @@ func checkScreens(shownFrames *int, t *transition) error {
 		return err
 	}
 	if next == t.Before.screen {
-		return nil
+		return checkPrompt(t, *shownFrames)
 	}
 	*shownFrames = 0
 	switch {
@@ -28,7 +28,7 @@ func checkScreens(shownFrames *int, t *transition) error {
 }
 
 func screenDue(t *transition, shownFrames int) screen {
-	starting := t.After.keys.Held.Has(D)
+	starting := t.After.keys.Held.Has(dKey)
 	switch from := t.Before.screen; {
 	case from == title && starting && shownFrames > 3: // calibration comes first
 		return clearing
@@ -46,6 +46,14 @@ func screenDue(t *transition, shownFrames int) screen {
 		return gameOver
 	}
 	return t.Before.screen
+}
+
+// checkPrompt requires a screen that waits for D to blink every 32 frames, and else to stand still.
+func checkPrompt(t *transition, shownFrames int) error {
+	if waits := t.After.screen == gameOver || t.After.screen == title && shownFrames > 3; !waits {
+		return nil
+	}
+	return oracle.Expect("whether the prompt blinks", t.After.pixels != t.Before.pixels, shownFrames%32 == 1)
 }
 
 func checkNewLife(s *State) error {

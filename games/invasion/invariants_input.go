@@ -53,7 +53,7 @@ func (d *debouncer) read(down bool) bool {
 func checkDebounce(debouncers *[2]debouncer, t *transition) (err error) {
 	got := &t.After.buttons
 	for i, button := range [...]core.Buttons{Fire, Switch} {
-		pressed := debouncers[i].read(t.Input.Buttons.Has(button))
+		pressed := debouncers[i].read(t.Input.Buttons.Has(1 << i))
 		if held := debouncers[i].held; got.Pressed.Has(button) != pressed || got.Held.Has(button) != held {
 			err = fmt.Errorf("button %d should read as held: %t, newly pressed: %t", i, held, pressed)
 		}

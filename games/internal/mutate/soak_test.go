@@ -20,25 +20,28 @@ import (
 var (
 	seed        = flag.Uint64("mutate.seed", 2, "seed of the draw of faults")
 	mutantsEach = flag.Int("mutate.n", 30, "mutants for each game")
-	fuzzFrames  = flag.Int("mutate.frames", 1_000_000, "frames of fuzzing for each mutant")
+	fuzzFrames  = flag.Int("mutate.frames", 5_000_000, "frames of fuzzing for each mutant")
 )
 
 // score counts mutants.
-type score struct{ tried, caught, byFuzzing int }
+type score struct{ tried, caught, byFuzzing, hung int }
 
 func (s *score) add(v Verdict) {
 	s.tried++
 	if v.Caught() {
 		s.caught++
 	}
-	if v.Invariant != "" {
+	if v.Invariant != "" || v.Hung {
 		s.byFuzzing++
+	}
+	if v.Hung {
+		s.hung++
 	}
 }
 
 func (s score) String() string {
-	return fmt.Sprintf("%d mutants: %d caught by fuzzing the invariants (%.1f%%), %d with the corpus too (%.1f%%)",
-		s.tried, s.byFuzzing, s.percent(s.byFuzzing), s.caught, s.percent(s.caught))
+	return fmt.Sprintf("%d mutants: %d caught by fuzzing (%.1f%%, %d of them by hanging), %d with the corpus too (%.1f%%)",
+		s.tried, s.byFuzzing, s.percent(s.byFuzzing), s.hung, s.caught, s.percent(s.caught))
 }
 
 func (s score) percent(n int) float64 { return 100 * float64(n) / float64(s.tried) }

@@ -30,6 +30,8 @@ func (v Verdict) String() string {
 	switch {
 	case v.Invariant != "":
 		return fmt.Sprintf("breaks %s within %d frames", v.Invariant, v.Frames)
+	case v.Hung:
+		return "hangs under the fuzzer"
 	case v.Recording != "":
 		return "ESCAPED the fuzzer, but fails " + filepath.Base(v.Recording)
 	case v.Died:
@@ -38,8 +40,8 @@ func (v Verdict) String() string {
 	return "ESCAPED the fuzzer and the corpus"
 }
 
-// cpuLimitSeconds ends a mutant that hangs. CPU time is fair on a busy computer, as wall time is not.
-const cpuLimitSeconds = 20
+// cpuLimitSeconds ends a mutant that crawls, or hangs on the corpus. CPU time is fair on a busy computer, as wall time is not.
+const cpuLimitSeconds = 120
 
 const gamesPath = "github.com/vblank/vblank/games/"
 
