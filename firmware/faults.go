@@ -68,7 +68,7 @@ func (m *Machine) watchForFaults(img *image.Image) {
 	}
 	m.chip.AllowFaults(m.allows)
 	m.trapAborts(img)
-	m.checks = append(m.checks, newHangCheck(m))
+	m.checks = append(m.checks, newHangCheck(m, img))
 	if m.sanitizes() {
 		m.attachSanitizer(img)
 	}

@@ -1,6 +1,7 @@
 package firmware
 
 import (
+	"bytes"
 	"slices"
 
 	"github.com/zeebo/xxh3"
@@ -9,6 +10,7 @@ import (
 	"github.com/vblank/vblank/firmware/internal/avr"
 	"github.com/vblank/vblank/firmware/internal/avr/mcu"
 	"github.com/vblank/vblank/firmware/internal/board"
+	"github.com/vblank/vblank/firmware/internal/image"
 	"github.com/vblank/vblank/firmware/internal/snapshot"
 )
 
@@ -39,17 +41,29 @@ type hangState struct {
 	playsTune      bool       // a note has begun since the last sign of life
 	hasReadInput   bool       // while showing a picture
 	readRecovery   bool       // the button for recovery was held when it last read input
-	explained      bool       // this stretch has been reported, or is meant
+	hasRedrawn     bool       // since then
+	hasExited      bool
+	explained      bool // this stretch has been reported, or is meant
 }
 
-func newHangCheck(m *Machine) *hangCheck {
+func newHangCheck(m *Machine, img *image.Image) *hangCheck {
 	h := &hangCheck{Machine: m}
 	var pins []mcu.Pin
 	for _, button := range m.board.Buttons {
 		pins = append(pins, button.Pin)
 	}
 	m.chip.OnInputRead(pins, func() { h.readInput = true })
+	if entry, ok := img.Exit(); ok {
+		m.chip.Trap(entry, h.noteExit)
+	}
 	return h
+}
+
+// noteExit takes exit(0) as meant. Returning from main, which leaves the stack empty, seldom is.
+func (h *hangCheck) noteExit() {
+	const statusRegister = 24
+	ram := h.chip.RAM()
+	h.hasExited = int(h.chip.SP()) < h.board.Chip.RAMEnd && ram[statusRegister]|ram[statusRegister+1] == 0
 }
 
 func (h *hangCheck) powerOn() {
@@ -58,7 +72,11 @@ func (h *hangCheck) powerOn() {
 }
 
 func (h *hangCheck) finish(frame *core.Frame) {
-	if h.showsLife(frame) {
+	pictureHash := xxh3.Hash(frame.Picture.Bits)
+	isRedrawn := pictureHash != h.pictureHash
+	h.pictureHash = pictureHash
+	h.hasRedrawn = isRedrawn || h.hasRedrawn && !h.readInput
+	if h.showsLife(frame, isRedrawn) {
 		h.lifelessCycles = 0
 		h.playsTune = false
 		inRecovery := h.explained && !h.readInput || h.asksForRecovery()
@@ -79,15 +97,16 @@ func (h *hangCheck) finish(frame *core.Frame) {
 	}
 	if h.lifelessCycles >= h.patienceSeconds()*core.ClockHz && !h.explained {
 		h.explained = true
-		if !h.showsFlashlight(frame.Picture) {
+		if !h.hasExited && !h.showsRecovery(frame.Picture) {
 			h.report()
 		}
 	}
 }
 
-// showsFlashlight knows the recovery mode by its white screen, in a game that offers it after a splash or on restarting.
-func (h *hangCheck) showsFlashlight(picture core.Picture) bool {
-	return h.readRecovery && picture.Width > 0 && !slices.ContainsFunc(picture.Bits, func(pixels byte) bool { return pixels != 0xFF })
+// showsRecovery knows that mode by its white or newly black screen, in a game that offers it after a splash or on restarting.
+func (h *hangCheck) showsRecovery(picture core.Picture) bool {
+	isAll := func(pixels byte) bool { return bytes.Count(picture.Bits, []byte{pixels}) == len(picture.Bits) }
+	return h.readRecovery && picture.Width > 0 && (isAll(0xFF) || isAll(0) && h.hasRedrawn)
 }
 
 func (h *hangCheck) patienceSeconds() int {
@@ -97,10 +116,8 @@ func (h *hangCheck) patienceSeconds() int {
 	return hangSeconds
 }
 
-func (h *hangCheck) showsLife(frame *core.Frame) bool {
+func (h *hangCheck) showsLife(frame *core.Frame, isRedrawn bool) bool {
 	rested := h.rested()
-	before := h.pictureHash
-	h.pictureHash = xxh3.Hash(frame.Picture.Bits)
 	if h.readInput || slices.ContainsFunc(h.board.Buttons, func(b board.Button) bool { return h.chip.AwaitsChange(b.Pin) }) {
 		return true
 	}
@@ -110,7 +127,7 @@ func (h *hangCheck) showsLife(frame *core.Frame) bool {
 	// Interrupts go on sending a television's picture while the program is stuck,
 	// so there the same picture again proves little about a game that has stopped reading.
 	byInterrupts := h.videoVectors != 0
-	return h.pictureHash != before || h.ended && (!byInterrupts || rested || !h.hasReadInput)
+	return isRedrawn || h.ended && (!byInterrupts || rested || !h.hasReadInput)
 }
 
 // rested reports whether the main program slept or called a wait function in this frame.

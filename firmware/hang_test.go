@@ -1,6 +1,7 @@
 package firmware
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -31,6 +32,7 @@ func TestWhatCountsAsAHang(t *testing.T) {
 			uint8_t held = read_buttons();
 			if (held & DOWN) { while (!(read_buttons() & B)) {} }
 			if (held & LEFT) { EICRB = _BV(ISC60); EIMSK = _BV(INT6); sei(); sleep_mode(); }
+			if (held == (UP | RIGHT)) { oled_command(0xA5); _delay_ms(300); read_buttons(); oled_command(0xA4); for (;;) {} }
 			if (held & B) { oled_command(0xA5); for (;;) {} }
 			if (held & (UP | A)) { for (;;) {} }
 			if (held & RIGHT) { abort(); }
@@ -47,6 +49,7 @@ func TestWhatCountsAsAHang(t *testing.T) {
 			{"the recovery mode of the Arduboy's libraries", "up", 0, nil},
 			{"the same loop, later on", "up", 5, []string{hang}},
 			{"a flashlight, later on", "up b", 5, nil},
+			{"a safe mode that clears the screen", "up right", 5, nil},
 			{"a white screen that nobody asked for", "b", 5, []string{hang}},
 			{"an abort, which is not reported twice", "right", 5, []string{aborted}},
 		} {
@@ -56,6 +59,15 @@ func TestWhatCountsAsAHang(t *testing.T) {
 			assert.Equal(t, c.want, m.violated(), "%s, on the %s clock", c.about, clock)
 			assert.Len(t, m.violations, len(c.want))
 		}
+	}
+}
+
+func TestOnlyExitWithZeroEndsAProgramWell(t *testing.T) {
+	for ending, hangs := range map[string]bool{"exit(0)": false, "exit(1)": true, "return 0": true} {
+		c := plugIn(t, tvSetup(t, "#include <stdlib.h>\nint main(void) { board_start(); while (!board_buttons()) { board_wait(); } "+ending+"; }"))
+		c.play(bootFrames)
+		c.playSeconds(hangSeconds+1, "fire")
+		assert.Equal(t, hangs, slices.Contains(c.violated(), hang), ending)
 	}
 }
 

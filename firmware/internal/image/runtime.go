@@ -13,6 +13,11 @@ var (
 		anyWord,         // jmp or rjmp _exit
 		anyWord,
 	}
+	startMain = []opcode{
+		exactly(0x940E), anyWord, // call main
+		exactly(0x940C), anyWord, // jmp exit
+		exactly(0x940C), exactly(0), // jmp 0, for interrupts without a handler
+	}
 	stopProgram = []opcode{
 		exactly(0x94F8), // cli
 		exactly(0xCFFF), // rjmp .-2
@@ -29,6 +34,14 @@ func (img *Image) Abort() (address uint32, ok bool) {
 				return at, true
 			}
 		}
+	}
+	return 0, false
+}
+
+// Exit returns the address of avr-libc's exit, to which main returns.
+func (img *Image) Exit() (address uint32, ok bool) {
+	for _, words := range img.matches(startMain) {
+		return 2 * uint32(words[3]), true
 	}
 	return 0, false
 }
