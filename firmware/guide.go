@@ -121,6 +121,16 @@ func (m *Machine) BranchOf(key uint64) (outcome int, ok bool) {
 	return outcome, key>>32 == landmarkKey(branchFamily, outcome, 0)>>32
 }
 
+// BranchesAfter returns, if a landmark marks a comparison, the outcomes of the branches
+// that decide on it. Its score is then the gap between the operands, negated.
+func (m *Machine) BranchesAfter(key uint64) (outcomes []int) {
+	address := int(key >> 32 & 0xFFFFFF)
+	if key>>32 != landmarkKey(comparisonFamily, address, 0)>>32 {
+		return nil
+	}
+	return m.chip.EdgesAfter(uint32(address))
+}
+
 // MaximizedBy returns the expression whose highest value is a landmark's score, or "".
 func (m *Machine) MaximizedBy(key uint64) string {
 	for i, maximized := range m.guidance.maximized {

@@ -199,6 +199,14 @@ func (l *Lockstep) BranchOf(key uint64) (outcome int, ok bool) {
 	return l.legend.BranchOf(key)
 }
 
+// BranchesAfter returns the outcomes that depend on the comparison that a landmark marks, if it marks one.
+func (l *Lockstep) BranchesAfter(key uint64) (outcomes []int) {
+	if l.legend == nil {
+		return nil
+	}
+	return l.legend.BranchesAfter(key)
+}
+
 // MaximizedBy returns the expression whose highest value is a landmark's score, or "".
 func (l *Lockstep) MaximizedBy(key uint64) string {
 	if l.legend == nil {

@@ -111,3 +111,23 @@ func TestARunSurvivesAnEqualOneThatRemovesItsFiles(t *testing.T) {
 	}
 	assert.Len(t, run(t, options).Findings, 1)
 }
+
+func TestAComparisonNamesTheBranchThatFollowsIt(t *testing.T) {
+	m, err := firmware.New(faultsSetup(t, 1))
+	require.NoError(t, err)
+	m.StartGuiding()
+	m.Step(m.Spec().Idle())
+	reached := map[int]bool{}
+	var decisions [][]int
+	for _, landmark := range m.Landmarks(nil) {
+		outcome, isBranch := m.BranchOf(landmark.Key)
+		reached[outcome] = reached[outcome] || isBranch
+		if outcomes := m.BranchesAfter(landmark.Key); outcomes != nil {
+			decisions = append(decisions, outcomes)
+		}
+	}
+	require.NotEmpty(t, decisions)
+	for _, outcomes := range decisions {
+		assert.True(t, reached[outcomes[0]] || reached[outcomes[1]], "the branch at %#x", outcomes[0])
+	}
+}

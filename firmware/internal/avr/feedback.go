@@ -44,6 +44,22 @@ func (f *Feedback) publish() {
 	f.Comparisons = f.ComparisonList[:f.ComparisonCount]
 }
 
+// EdgesAfter returns those of the branches that decide on the comparison at an address.
+func (c *Chip) EdgesAfter(address uint32) (edges []int) {
+	const maxInstructions = 8
+	pc := uint16(address / 2)
+	for i := range maxInstructions {
+		op := c.program.at(pc).Op
+		if op.Branches() || op == isa.CPSE && i == 0 {
+			edges = append(edges, int(ir.BranchEdge(pc, false)), int(ir.BranchEdge(pc, true)))
+		} else if len(edges) > 0 || !op.Computes() && !op.Transfers() {
+			break
+		}
+		pc = c.program.after(pc)
+	}
+	return edges
+}
+
 // traces reports whether the code now running gives feedback.
 func (c *Chip) traces() bool {
 	return c.feedback != nil && (c.depth == 0 || c.feedback.Ignore>>c.handlers[c.depth-1].vector&1 == 0)

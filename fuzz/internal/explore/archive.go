@@ -14,6 +14,7 @@ type cell struct {
 	// alternates are other states of the cell, whatever their score. The best one
 	// may be doomed, and these move on for as long as they survive.
 	alternates [3]*state
+	lead       *lead // nil unless the cell is a comparison's
 
 	// picks counts the rollouts from the cell since its score last rose, and
 	// visits the other rollouts that have matched that score.

@@ -75,6 +75,7 @@ func (c *course) Restore(snapshot []byte) error {
 }
 
 func (*course) BranchOf(uint64) (int, bool) { return 0, false }
+func (*course) BranchesAfter(uint64) []int  { return nil }
 func (*course) MaximizedBy(uint64) string   { return "" }
 func (c *course) FlashReads() []uint16      { return c.reads }
 func (c *course) WatchedMemory() []byte     { return c.Snapshot(nil) }

@@ -27,6 +27,10 @@ type reputation struct {
 
 // planClimbs spends at most so many frames on climbs, in legs of a length.
 func (s *Search) planClimbs(left, legFrames int) (legs []*leg) {
+	// The eldest may go on for longer as the search does, since a late level can be minutes from any discovery.
+	if active := s.climbs.active; len(active) > 0 && int64(active[0].fruitlessFrames) < s.Frames/16 {
+		active[0].spellFrames = 0
+	}
 	s.climbs.active = slices.DeleteFunc(s.climbs.active, (*climb).isSpent)
 	for i := 0; left > 0; i++ {
 		if i == len(s.climbs.active) && !s.activateClimb() {

@@ -6,6 +6,9 @@ import "slices"
 type Legend interface {
 	// BranchOf returns the outcome of a branch that a landmark key marks. Several keys may mark one.
 	BranchOf(key uint64) (outcome int, ok bool)
+	// BranchesAfter returns the outcomes that depend on the comparison that a key marks,
+	// or nil. Its score is the gap between the operands, negated.
+	BranchesAfter(key uint64) (outcomes []int)
 	// MaximizedBy returns the expression whose highest value is the score of a key, or "".
 	MaximizedBy(key uint64) string
 	// FlashReads returns the addresses of the data read from flash since the last Restore, in order.
@@ -21,11 +24,12 @@ type Growth struct {
 	Reached int
 }
 
-// A discovery is the stretch of a rollout in which it reached new branches, or read
-// new data from flash. Levels are data, so that tells a new part of one from a part
-// that is played again.
+// A discovery is the stretch of a rollout in which it reached new branches, came
+// closer on a lead, or read new data from flash. Levels are data, so that tells a
+// new part of one from a part that is played again.
 type discovery struct {
 	first, last *state
+	isCoverage  bool   // and not only a lead
 	climb       *climb // that made it by making headway, or that starts from it; or nil
 }
 
@@ -54,6 +58,9 @@ func (s *Search) noteNews(r *rollout, added []*cell) *discovery {
 			cell.pinned = true
 			c.maximized = append(c.maximized, cell)
 		}
+		if outcomes := s.legend.BranchesAfter(cell.key); outcomes != nil {
+			cell.lead = &lead{outcomes, -cell.score}
+		}
 		outcome, isBranch := s.legend.BranchOf(cell.key)
 		if isBranch && !c.branches[outcome] {
 			c.branches[outcome] = true
@@ -66,10 +73,12 @@ func (s *Search) noteNews(r *rollout, added []*cell) *discovery {
 			news = append(news, read.state)
 		}
 	}
+	isCoverage := len(news) > 0
+	news = append(news, s.followLeads(r)...)
 	if len(news) == 0 {
 		return nil
 	}
-	found := &discovery{first: slices.MinFunc(news, byDepth), last: slices.MaxFunc(news, byDepth)}
+	found := &discovery{first: slices.MinFunc(news, byDepth), last: slices.MaxFunc(news, byDepth), isCoverage: isCoverage}
 	c.discoveries = append(c.discoveries, found)
 	return found
 }

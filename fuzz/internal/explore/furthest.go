@@ -27,7 +27,9 @@ func (s *Search) Furthest() ([]Screenshot, error) {
 		places = append(places, place{fmt.Sprintf("%s is %d", s.legend.MaximizedBy(c.key), c.score), c.best})
 	}
 	for _, discovery := range s.coverage.discoveries {
-		recent = append(recent, place{"new code or data", discovery.last})
+		if discovery.isCoverage {
+			recent = append(recent, place{"new code or data", discovery.last})
+		}
 	}
 	for _, c := range s.cells {
 		if i := slices.IndexFunc(s.Spec.Goals, func(g core.Label) bool { return c.pinned && goalKey(g.Name) == c.key }); i >= 0 {

@@ -19,6 +19,8 @@ const (
 	maxRoundFrames = 16384
 	// legsPerRound trades depth for workers, since only one can play each leg of a climb.
 	legsPerRound = 4
+	// landmarksPerDiscovery is how many of firmware's, most of which are trivial, are worth one.
+	landmarksPerDiscovery = 32
 	// maxDepthFrames keeps every play within what a recording holds.
 	maxDepthFrames = replay.MaxFrames - maxRolloutFrames
 	// An invariant that stops half of so many rollouts is blocking the search.
@@ -202,6 +204,7 @@ func (s *Search) finishRound(pool *pool, rollouts []*rollout, legs []*leg) ([]Fa
 		s.merge(r)
 	}
 	s.coverage.extendCurve(s.Frames)
+	s.closeLeads()
 	s.evict()
 	return failures, nil
 }
@@ -223,8 +226,12 @@ func (s *Search) merge(r *rollout) {
 		return
 	}
 	s.archiveArm.add(r.costFrames, found != nil)
+	hasGained := improved || len(added) > 0
+	if s.legend != nil {
+		hasGained = found != nil || hasGained && s.random.IntN(landmarksPerDiscovery) == 0
+	}
 	for _, arm := range r.arms {
-		arm.add(r.costFrames, improved || len(added) > 0)
+		arm.add(r.costFrames, hasGained)
 	}
 	if r.alternate != nil {
 		s.keepAlternate(r.cell, r.alternate)

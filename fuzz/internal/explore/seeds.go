@@ -14,7 +14,9 @@ const maxExtraSeeds = 64
 func (s *Search) Seeds() []Play {
 	chosen := seedSet{passed: map[*segment]int{}, continued: map[position]bool{}}
 	for _, discovery := range slices.Backward(s.coverage.discoveries) {
-		chosen.add(discovery.last)
+		if discovery.isCoverage {
+			chosen.add(discovery.last)
+		}
 	}
 	for _, c := range s.cells {
 		if c.pinned {

@@ -91,7 +91,7 @@ func (w *worker) begin(r *rollout) {
 	case r.cell != nil:
 		r.runs = w.search.generator.Generate(w.random, r.from.lastInput, r.frames)
 	case r.walk != nil:
-		r.runs = w.search.generator.GenerateVaried(w.random, r.from.lastInput, r.frames)
+		r.runs = r.walk.generate(w.random, w.search.generator, r.from.lastInput, r.frames)
 	}
 	r.segment = &segment{setup: r.from.segment.setup, from: r.from.position, fromCorpus: r.isFromCorpus()}
 }

@@ -7,6 +7,7 @@ package inputgen
 import (
 	"math/bits"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/replay"
@@ -83,13 +84,18 @@ func atIntervals(r stretch, move driver) driver {
 
 func leaveAlone(*core.Input) {}
 
-// GenerateVaried is like Generate, but changes style every few seconds or sooner.
-// It seldom cycles the power, which would cut a long game short.
+// GenerateVaried is like Generate, but changes style every few seconds or sooner, or
+// else works all the buttons at once. It seldom cycles the power, which would cut a
+// long game short.
 func (g Generator) GenerateVaried(r *rand.Rand, last core.Input, frames int) replay.Runs {
 	const (
 		minStretchFrames = 16
 		maxStretchFrames = 256
 	)
+	if oneIn(r, 2) {
+		downFrames := 4 << r.IntN(4)
+		return g.Follow(r, slices.Repeat(Habit{{downFrames, 2 * downFrames}}, len(g.Spec.Buttons)), last, frames)
+	}
 	g.NoPowerCycle = g.NoPowerCycle || !oneIn(r, 8)
 	var runs replay.Runs
 	for frames > 0 {
