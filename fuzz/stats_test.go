@@ -116,7 +116,9 @@ func TestAComparisonNamesTheBranchThatFollowsIt(t *testing.T) {
 	m, err := firmware.New(faultsSetup(t, 1))
 	require.NoError(t, err)
 	m.StartGuiding()
-	m.Step(m.Spec().Idle())
+	for range 10 {
+		m.Step(m.Spec().Idle())
+	}
 	reached := map[int]bool{}
 	var decisions [][]int
 	for _, landmark := range m.Landmarks(nil) {
