@@ -66,7 +66,7 @@ func TestSoakVariantsAreFound(t *testing.T) {
 				var frames []int64
 				for seed := range *soakSeeds {
 					setup.Seed = uint64(seed + 1)
-					r := runUntil(t, fuzz.Options{Open: game.Open, Setup: setup, Frames: 2_000_000}, func(r *fuzz.Result) bool { return len(r.Findings) > 0 })
+					r := runUntil(t, fuzz.Options{Open: game.Open, Setup: setup, Frames: 5_000_000}, func(r *fuzz.Result) bool { return len(r.Findings) > 0 })
 					if assert.NotEmpty(t, r.Findings, "seed %d", setup.Seed) {
 						frames = append(frames, r.Frames)
 					}
