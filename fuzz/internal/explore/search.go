@@ -227,7 +227,7 @@ func (s *Search) merge(r *rollout) {
 	}
 	s.archiveArm.add(r.costFrames, found != nil)
 	hasGained := improved || len(added) > 0
-	if s.legend != nil {
+	if len(s.coverage.discoveries) > 0 {
 		hasGained = found != nil || hasGained && s.random.IntN(landmarksPerDiscovery) == 0
 	}
 	for _, arm := range r.arms {
