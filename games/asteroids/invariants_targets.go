@@ -47,7 +47,7 @@ func checkSplit(g rng.Generator, pieces []asteroid, level uint8) error {
 	draw := func(n int) int { return g.Below(n, new(core.Meter)) }
 	heading := 4*draw(4) + 1 + draw(3)
 	for _, a := range pieces {
-		slowest := slowestSpeeds[a.size]
+		slowest := int(slowestSpeeds[a.size])
 		speed := slowest + draw(slowest/2) + levelSpeedUp(level)
 		want := directions[heading] * complex(float64(speed), 0)
 		if shape := draw(8); length(velocityOf(a.body)-want) > roundingSlack || int(a.shape) != shape {
@@ -59,7 +59,7 @@ func checkSplit(g rng.Generator, pieces []asteroid, level uint8) error {
 }
 
 // slowestSpeeds are in 256ths of a pixel a tick.
-var slowestSpeeds = [...]int{small: 115, medium: 81, large: 51}
+var slowestSpeeds = [...]float64{small: 256 * 0.45, medium: 256 * 0.32, large: 256 * 0.20}
 
 func levelSpeedUp(level uint8) int { return 6 * min(int(level), 12) }
 
@@ -82,7 +82,7 @@ func checkOrigin(t *transition, a asteroid) error {
 
 // checkCourse requires a slant, and a speed that suits the size and the level.
 func checkCourse(a asteroid, level uint8) error {
-	slowest := float64(slowestSpeeds[a.size])
+	slowest := slowestSpeeds[a.size]
 	speed := length(velocityOf(a.body)) - float64(levelSpeedUp(level))
 	if a.vx == 0 || a.vy == 0 || speed < slowest-roundingSlack || speed > 1.5*slowest {
 		return fmt.Errorf("it is %v and has the velocity (%v, %v) on level %d", a.size, a.vx, a.vy, level)
