@@ -136,7 +136,7 @@ func (h *hangCheck) rested() bool {
 		return false
 	}
 	before := h.restedCycles
-	counters := h.chip.Counters()
+	counters := h.chip.MainCounters()
 	h.restedCycles = counters.Sleep + counters.Wait
 	return h.restedCycles != before
 }

@@ -30,9 +30,7 @@ func checkScreens(shownFrames *int, t *transition) error {
 func screenDue(t *transition, shownFrames int) screen {
 	starting := t.After.keys.Held.Has(dKey)
 	switch from := t.Before.screen; {
-	case from == title && starting && shownFrames > 3: // calibration comes first
-		return clearing
-	case from == gameOver && starting:
+	case starting && awaitsStart(from, shownFrames):
 		return clearing
 	case from == playing && t.After.screen != playing: // which checkCrash judges
 		return exploding
@@ -48,9 +46,14 @@ func screenDue(t *transition, shownFrames int) screen {
 	return t.Before.screen
 }
 
+// awaitsStart leaves the title its first frames for calibration.
+func awaitsStart(s screen, shownFrames int) bool {
+	return s == gameOver || s == title && shownFrames > 3
+}
+
 // checkPrompt requires a screen that waits for D to blink every 32 frames, and else to stand still.
 func checkPrompt(t *transition, shownFrames int) error {
-	if waits := t.After.screen == gameOver || t.After.screen == title && shownFrames > 3; !waits {
+	if !awaitsStart(t.After.screen, shownFrames) {
 		return nil
 	}
 	return oracle.Expect("whether the prompt blinks", t.After.pixels != t.Before.pixels, shownFrames%32 == 1)

@@ -168,15 +168,16 @@ func (o outputPin) isUrgentFor(t *counter) bool {
 	return o.port != nil && o.port.urgentFor(t)&o.mask != 0
 }
 
-// drives reports whether an output is connected to any of some pins of a port.
-func (t *counter) drives(p *port, pins byte) bool {
+// channelOn returns the first channel that is connected to any of some pins of a port, or nil.
+func (t *counter) channelOn(p *port, pins byte) *channel {
 	isAmong := func(o outputPin) bool { return o.port == p && o.mask&pins != 0 }
-	for i, unit := range t.units {
+	for i := range t.units {
+		unit := &t.units[i]
 		if ch := &t.channels[i]; ch.connected && isAmong(unit.pin) || ch.complementary && isAmong(unit.invertedPin) {
-			return true
+			return ch
 		}
 	}
-	return false
+	return nil
 }
 
 func (c *Chip) syncTimers() {
@@ -443,7 +444,7 @@ func (t *counter) reschedule() {
 		if c.isSet(unit.Enable) || ch.connected && unit.pin.isUrgentFor(t) || ch.complementary && unit.invertedPin.isUrgentFor(t) {
 			t.bookedUnits |= 1 << i
 		}
-		if p := unit.pin.port; p != nil && p.overheard != 0 && t.drives(p, p.overheard) {
+		if p := unit.pin.port; p != nil && p.overheard != 0 && t.channelOn(p, p.overheard) != nil {
 			t.isOverheard = true
 		}
 	}

@@ -105,7 +105,7 @@ func (p *port) observed() byte { return p.watched | p.sensed() }
 // urgentFor returns the pins whose edges a timer must make in time. Those of two
 // timers must be, lest they come out of order on a pin that both drive.
 func (p *port) urgentFor(t *counter) byte {
-	isRival := func(other *counter) bool { return other != t && other.drives(p, p.overheard) }
+	isRival := func(other *counter) bool { return other != t && other.channelOn(p, p.overheard) != nil }
 	if slices.ContainsFunc(p.timers, isRival) {
 		return p.observed()
 	}

@@ -9,13 +9,9 @@ func (c *Chip) TonePeriod(pin mcu.Pin) uint64 {
 	if p == nil || p.taken&c.data[p.ddr]&pin.Mask() == 0 {
 		return 0
 	}
-	output := outputPin{p, pin.Mask()}
 	for _, t := range p.timers {
-		for i, unit := range t.units {
-			ch := &t.channels[i]
-			if ch.connected && unit.pin == output || ch.complementary && unit.invertedPin == output {
-				return t.tonePeriod(ch)
-			}
+		if ch := t.channelOn(p, pin.Mask()); ch != nil {
+			return t.tonePeriod(ch)
 		}
 	}
 	return 0
