@@ -52,7 +52,7 @@ func newHangCheck(m *Machine, img *image.Image) *hangCheck {
 	for _, button := range m.board.Buttons {
 		pins = append(pins, button.Pin)
 	}
-	m.chip.OnInputRead(pins, func() { h.readInput = true })
+	m.chip.OnInputRead(pins, func(uint64) { h.readInput = true })
 	if entry, ok := img.Exit(); ok {
 		m.chip.Trap(entry, h.noteExit)
 	}

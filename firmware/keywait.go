@@ -30,13 +30,13 @@ func (m *Machine) watchForKeyWaits() {
 		pins = append(pins, button.Pin)
 	}
 	m.checks = append(m.checks, &m.keyWait)
-	m.chip.OnInputRead(pins, func() {
+	m.chip.OnInputRead(pins, func(cycle uint64) {
 		if m.chip.InHandler() {
 			return
 		}
 		reads := &m.keyWait.reads
 		reads.lastWork = m.chip.MainCounters().Work
-		reads.lastCycle = m.chip.Cycle()
+		reads.lastCycle = max(reads.lastCycle, cycle)
 		if reads.count == 0 {
 			reads.firstWork = reads.lastWork
 		}

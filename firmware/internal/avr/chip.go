@@ -78,7 +78,6 @@ type Chip struct {
 	dog     *watchdog
 
 	until        uint64 // the end of the Run under way
-	running      bool
 	nextUrgent   uint64 // when the next event that is not deferred is due
 	deferred     uint32 // a bit for each event that is
 	deferredSPI  int
@@ -156,6 +155,7 @@ func New(config Config) (*Chip, error) {
 		traps:    map[uint16][]func(){},
 	}
 	c.program.markInlinedWaits(config.InlinedWait)
+	c.interruptGapCycles = 2 * frequentInterruptCycles
 	c.wire()
 	c.PowerCycle()
 	return c, nil
@@ -208,6 +208,8 @@ func (c *Chip) wire() {
 	c.wireOmissions()
 	if c.config.Steady != nil {
 		c.wireSteady(*c.config.Steady)
+	} else {
+		c.wireForecasts()
 	}
 }
 
@@ -233,6 +235,7 @@ func (c *Chip) PowerCycle() {
 
 // reset restarts the CPU and the peripherals, and leaves RAM alone.
 func (c *Chip) reset(causes byte) {
+	c.dropForecasts()
 	c.abandonContexts()
 	c.core = core{cycle: c.cycle, lowestSP: c.lowestSP}
 	if !c.model.Classic {
@@ -269,9 +272,9 @@ func (c *Chip) forgetShortcuts() {
 // run is cut into calls never changes what the chip does.
 func (c *Chip) Run(until uint64) {
 	c.until = until
-	c.running = true
 	c.disturb() // the caller may have changed RAM
-	c.forgetLaps()
+	// What a run skips, and so a fuzzer's feedback, must not depend on earlier runs.
+	c.postponeClockWaits(0)
 	if c.steady != nil {
 		c.steady.poll.forget()
 	}
@@ -285,8 +288,8 @@ func (c *Chip) Run(until uint64) {
 		}
 		c.advance()
 	}
+	c.dropForecasts()
 	c.syncTimers()
-	c.running = false
 	if c.feedback != nil {
 		c.feedback.publish()
 	}

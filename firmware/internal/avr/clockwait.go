@@ -57,30 +57,37 @@ func findClockWait(r cursor) shortcut {
 // brings up to date all that depends on the count.
 func (w *clockWait) take(c *Chip, budgetCycles uint64) bool {
 	const enoughCycles = 8 * maxClockLapSteps
-	if c.cycle < c.laps.nextClockWaitAt || budgetCycles < enoughCycles || c.depth > 0 || c.isAnyPending() || !c.inSRAM(c.sp) {
+	if c.cycle < c.nextClockWaitAt || c.depth > 0 || c.isAnyPending() || !c.inSRAM(c.sp) {
 		return false
 	}
-	c.laps.nextClockWaitAt = c.cycle + clockRetryCycles
+	if budgetCycles < enoughCycles {
+		c.postponeClockWaits(c.cycle + budgetCycles)
+		return false
+	}
+	c.postponeClockWaits(c.cycle + clockRetryCycles)
 	start := c.cycle
 	readAt := start + uint64(c.program.at(c.pc).Cycles) - 1
 	before := c.clockState()
 	c.stepAlone()
 	c.lap.unchangedUntil = w.timer.nextLandmarkAt()
-	if !w.timer.ticking || w.timer.down || !c.finishClockLap(before, &c.laps.clock) {
+	if !w.timer.ticking || w.timer.down || !c.finishClockLap(before, &c.clockLap) {
 		return true
 	}
 	lapCycles := c.cycle - start
-	c.laps.nextClockWaitAt = c.cycle + 4*lapCycles
-	proof := w.proofOf(c, &c.laps.clock)
-	if proof == nil || !proof.repeats(before, c.clockState()) {
+	proof := w.proofOf(c, &c.clockLap)
+	if proof == nil {
 		return true
 	}
-	changesAt := w.timer.cycleOf(w.timer.ticksAt(readAt) + proof.spareTicks(&c.laps.clock) + 1)
+	if !proof.repeats(before, c.clockState()) {
+		c.postponeClockWaits(c.cycle + 4*lapCycles)
+		return true
+	}
+	changesAt := w.timer.cycleOf(w.timer.ticksAt(readAt) + proof.spareTicks(&c.clockLap) + 1)
 	end := min(changesAt, c.lap.unchangedUntil, c.horizon())
 	if end > c.cycle+2*lapCycles {
 		c.cycle += ((end-c.cycle-1)/lapCycles - 1) * lapCycles
 	}
-	c.laps.nextClockWaitAt = end + 2*lapCycles
+	c.postponeClockWaits(end + 2*lapCycles)
 	return true
 }
 

@@ -1,6 +1,9 @@
 package avr
 
-import "github.com/vblank/vblank/firmware/internal/avr/mcu"
+import (
+	"github.com/vblank/vblank/firmware/internal/avr/ir"
+	"github.com/vblank/vblank/firmware/internal/avr/mcu"
+)
 
 // A counter is the part that all timers share: it counts, compares, raises
 // flags and shapes waveforms. The registers of a timer only configure it.
@@ -16,9 +19,11 @@ type counter struct {
 	overflow  mcu.Interrupt
 	topFlag   mcu.Bits // raised at the top when the capture register sets it
 	units     []compareUnit
-	configure hook // reads the timer's control registers
+	configure hook  // reads the timer's control registers
+	temp      *byte // the upper byte of a wide register on its way in or out
 
-	landmarkAt uint64 // the cycle of the next tick from a landmark, or an earlier one
+	forecast   *ir.Forecast // of the count, or nil
+	landmarkAt uint64       // the cycle of the next tick from a landmark, or an earlier one
 }
 
 // A compareUnit is the wiring of one output compare unit.
@@ -40,7 +45,6 @@ type counterState struct {
 	count, top uint16
 	nextTop    uint16 // becomes the top when the buffers are loaded
 	channels   [3]channel
-	temp       byte // the upper byte of a wide register on its way in or out
 	shape      shape
 	down       bool
 	blocked    bool // the count was written, so the next tick matches nothing
@@ -117,6 +121,7 @@ func pwmWaveform(inverted bool) waveform {
 
 func (c *Chip) newCounter(maxCount uint16, overflow mcu.Interrupt, configure hook) *counter {
 	t := &counter{counterState: &c.counterStates[len(c.timers)], chip: c, max: maxCount, overflow: overflow, configure: configure}
+	t.temp = new(byte)
 	t.event = c.newEvent(func(at uint64) {
 		t.sync(at)
 		t.bookNext()
@@ -414,15 +419,15 @@ func (t *counter) readCount(at uint64) uint16 {
 
 // latch keeps the upper byte of a wide register, and returns the lower.
 func (t *counter) latch(value uint16) byte {
-	if high := byte(value >> 8); high != t.temp {
-		t.temp = high
+	if high := byte(value >> 8); high != *t.temp {
+		*t.temp = high
 		t.chip.changesAt(0)
 	}
 	return byte(value)
 }
 
 // widen completes a write to a wide register.
-func (t *counter) widen(low byte) uint16 { return (uint16(t.temp)<<8 | uint16(low)) & t.max }
+func (t *counter) widen(low byte) uint16 { return (uint16(*t.temp)<<8 | uint16(low)) & t.max }
 
 // cycleAfter returns the cycle of the tick that follows some more ticks.
 func (t *counter) cycleAfter(ticks uint16) uint64 {
@@ -457,6 +462,7 @@ func (t *counter) reschedule() {
 // bookNext must follow any change to the count or to what it is compared with.
 func (t *counter) bookNext() {
 	t.landmarkAt = 0
+	t.forecastCount()
 	at := uint64(never)
 	if t.isBooked {
 		at = t.cycleAfter(t.ticksToLandmark(t.bookedUnits))

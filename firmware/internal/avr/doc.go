@@ -11,7 +11,7 @@
 // (translate.go, package ir), which run as machine code (package native) or are
 // interpreted (package portable). Blocks can also feed a display (spistream.go,
 // usartstream.go, pixels.go). Waits and lines of video have shortcuts in Go
-// (shortcut.go, spin.go, purelap.go). The fast path hands anything unusual back
+// (shortcut.go, spin.go). The fast path hands anything unusual back
 // to the reference path, and tests hold it to the same results.
 //
 // An instruction reads an I/O register in its last cycle, and its write takes

@@ -15,12 +15,17 @@ const (
 
 // fastPath is what the fast path keeps besides the chip's state.
 type fastPath struct {
-	translations [paceCount][2]translation // by pace, and by whether they are traced
-	policy       translationPolicy
-	spi          *spi
-	videoUSART   *usart      // nil unless one has the video pin
-	traceSites   []traceSite // by address
-	laps         laps
+	translations    translations
+	policy          translationPolicy
+	spi             *spi
+	videoUSART      *usart      // nil unless one has the video pin
+	traceSites      []traceSite // by address
+	forecasts       forecasts
+	clockLap        clockLap
+	nextClockWaitAt uint64
+
+	lastInterruptAt    uint64
+	interruptGapCycles uint64 // a running mean
 }
 
 // runFast executes blocks, shortcuts and single instructions, whichever is
@@ -31,21 +36,25 @@ func (c *Chip) runFast() {
 		c.runFollowed()
 		return
 	}
-	if c.depth == 0 && c.video != nil && c.cycle >= c.laps.pure.retryAt && c.laps.pure.run(c) {
-		return
-	}
 	depth := c.depth
 	traced := c.traces()
 	for c.program.contains(c.pc) {
 		budgetCycles := c.burstCycles()
 		t := c.translationFor(traced, budgetCycles)
 		if t.canEnter(budgetCycles) {
-			budgetCycles -= t.burst(budgetCycles)
-			if t.state.FirstLap {
+			t.burst(budgetCycles)
+			startsSpin := t.state.FirstLap
+			if startsSpin {
 				t.state.FirstLap = false
 				c.startSpin()
+			}
+			if c.cycle >= c.horizon() {
+				return
+			}
+			if startsSpin {
 				continue
 			}
+			budgetCycles = c.burstCycles()
 		}
 		if index := t.sites[c.pc].shortcut; index == 0 || !t.shortcuts[index].take(c, budgetCycles) {
 			alone := c.program.instructions[c.pc].alone
@@ -65,6 +74,13 @@ func (c *Chip) runFast() {
 	c.stepAlone()
 }
 
+// measureInterruptGap is called at each interrupt.
+func (c *Chip) measureInterruptGap() {
+	gapCycles := min(c.cycle-c.lastInterruptAt, 4*frequentInterruptCycles)
+	c.interruptGapCycles = (7*c.interruptGapCycles + gapCycles) / 8
+	c.lastInterruptAt = c.cycle
+}
+
 func (c *Chip) burstCycles() uint64 { return min(c.horizon()-c.cycle, maxBurstCycles) }
 
 // canEnter reports whether a burst is worth starting where the CPU is.
@@ -77,10 +93,11 @@ func (t *translation) canEnter(budgetCycles uint64) bool {
 }
 
 // burst executes blocks, which may use SPI and draw pixels, and moves the time on.
-func (t *translation) burst(budgetCycles uint64) (usedCycles uint64) {
+func (t *translation) burst(budgetCycles uint64) {
 	c := t.chip
 	s := t.state
 	budgetEnd := c.cycle + budgetCycles
+	s.BudgetEnd = budgetEnd
 	if c.deferredSPI > 0 {
 		c.spi.openStream(&s.Stream, budgetEnd)
 	}
@@ -90,8 +107,10 @@ func (t *translation) burst(budgetCycles uint64) (usedCycles uint64) {
 	if c.videoUSART != nil {
 		c.videoUSART.openStream(&s.Shifter, budgetEnd)
 	}
-	usedCycles = t.run(budgetCycles)
-	c.cycle += usedCycles
+	c.cycle += t.run(budgetCycles)
+	if t.pace == runningLaps {
+		c.changesAt(0) // blocks keep no record of what a lap read
+	}
 	if s.Stream.Limit != 0 {
 		c.spi.closeStream(&s.Stream)
 	}
@@ -101,7 +120,6 @@ func (t *translation) burst(budgetCycles uint64) (usedCycles uint64) {
 	if s.Shifter.Limit != 0 {
 		c.videoUSART.closeStream(&s.Shifter, budgetEnd)
 	}
-	return usedCycles
 }
 
 // runPlain executes instructions that only compute, for fewer cycles than a budget,
@@ -138,7 +156,7 @@ func (t *translation) run(budgetCycles uint64) uint64 {
 	case stopped: // which is no reason to start a block here
 		t.shortcutAt(c.pc)
 	default:
-		t.visit(c.pc, uint64(s.BudgetCycles))
+		t.visit(c.pc, uint64(max(s.BudgetCycles, 0)))
 	}
 	return budgetCycles - uint64(s.BudgetCycles)
 }

@@ -115,6 +115,7 @@ func checkFastPath(t *testing.T, random *rand.Rand, flash []byte) {
 // translating chooses a back end, and mostly has the chip translate all code at once.
 func (r *rig) translating(random *rand.Rand) *rig {
 	r.policy = translationPolicy{portable: random.IntN(4) == 0, eager: random.IntN(4) != 0}
+	r.interruptGapCycles *= random.Uint64N(2)
 	return r
 }
 

@@ -92,6 +92,8 @@ func (c *Chip) interrupt(vector uint8) {
 	if !s.handled && c.firstFault(UnhandledInterrupt) {
 		c.fault(UnhandledInterrupt, uint32(vector), "interrupt %s has no handler", c.model.Vectors[vector])
 	}
+	c.dropForecasts()
+	c.measureInterruptGap()
 	c.enterHandler(vector)
 	if !s.held {
 		c.unset(s.Flag)
@@ -146,6 +148,7 @@ func (c *Chip) wake() {
 // haltClock stops or restarts the clock of the timers.
 func (c *Chip) haltClock(halted bool) {
 	c.catchUp(c.cycle)
+	c.dropForecasts()
 	c.syncTimers()
 	c.clockHalted = halted
 	for _, t := range c.timers {

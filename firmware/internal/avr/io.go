@@ -24,6 +24,12 @@ type register struct {
 
 	// noInterrupt marks a register whose writes request none, unless they say so.
 	noInterrupt bool
+
+	// Unless zero, these are the byte that is all that read or write touches.
+	readsFrom, writesTo uint8
+
+	isForecast bool
+	counter    *counter // whose count is forecast here
 }
 
 // readsPlainly reports whether reading an address only loads a byte.
@@ -48,16 +54,39 @@ func (c *Chip) readRegister(address uint8) byte {
 	if c.untimed {
 		c.steady.beforeRead(address)
 	}
-	r := &c.io[address]
 	at := c.cycle - 1
 	c.catchUp(at)
-	for _, before := range r.beforeRead {
-		before(at)
+	if c.io[address].isForecast {
+		return c.readAndForecast(address, at)
 	}
+	return c.readAt(address, at)
+}
+
+func (c *Chip) readAt(address uint8, at uint64) byte {
+	r := &c.io[address]
+	r.announceRead(at)
 	if r.read != nil {
 		return r.read(at)
 	}
 	return c.data[address]
+}
+
+func (r *register) announceRead(at uint64) {
+	for _, before := range r.beforeRead {
+		before(at)
+	}
+}
+
+// redirectRead has an address read another's byte.
+func (c *Chip) redirectRead(address, from uint8) {
+	c.io[address].readsFrom = from
+	c.io[address].read = func(uint64) byte { return c.data[from] }
+}
+
+// redirectWrite has an address write to another's byte.
+func (c *Chip) redirectWrite(address, to uint8) {
+	c.io[address].writesTo = to
+	c.io[address].write = func(value byte, _ uint64) { c.data[to] = value }
 }
 
 // writeRegister writes as the current instruction ends.
@@ -73,6 +102,7 @@ func (c *Chip) writeRegister(address uint8, value byte) {
 		return
 	}
 	c.catchUp(at)
+	c.dropForecasts()
 	for _, before := range r.beforeWrite {
 		before(at)
 	}

@@ -43,14 +43,14 @@ var clockTests = []string{
 	"sub r22, r28; sbc r23, r29; {withk} r22, {byte2}; {withk2} r23, {few}; {branch} wait",
 }
 
-// pureDelay waits for the upper byte of the count to change, by way of calls and an inner loop.
-const pureDelay = `put TCCR0A, 3; put TCCR0B, 1; put TIMSK0, 1; sei; rjmp wait
+// callingDelay waits for the upper byte of the count to change, by way of calls and an inner loop.
+const callingDelay = `put TCCR0A, 3; put TCCR0B, 1; put TIMSK0, 1; sei; rjmp wait
 	inner: push r22; ldi r22, {small}; inc r22; add r24, r22; ror r25; dec r22; brne .-3; pop r22; ret
 	now: push r28; lds r24, 0x301; mov r28, r24; clr r25; rcall inner; mov r24, r28; pop r28; ret
 	wait: rcall now; %s; cp r24, r29; breq wait
 	mov r29, r24; lds r0, 0x310; inc r0; sts 0x310, r0; rjmp wait; nop; nop`
 
-var pureExtras = []string{"nop", "lds r2, 0x300", "inc r2", "cli; sei", "{binary} r{data}, r{data2}", "push r24; push r25; pop r2; pop r3"}
+var callingExtras = []string{"nop", "lds r2, 0x300", "inc r2", "cli; sei", "{binary} r{data}, r{data2}", "push r24; push r25; pop r2; pop r3"}
 
 func delayProgram(random *rand.Rand, format, part string) []byte {
 	source := avrtest.Random(random, []string{fmt.Sprintf(format, part)}, 1)
@@ -61,7 +61,7 @@ func checkDelays(t *testing.T, seed uint64) {
 	random := rand.New(rand.NewPCG(seed, 3))
 	for _, flash := range [][]byte{
 		delayProgram(random, clockDelay, clockTests[int(seed)%len(clockTests)]),
-		delayProgram(random, pureDelay, pureExtras[int(seed)%len(pureExtras)]),
+		delayProgram(random, callingDelay, callingExtras[int(seed)%len(callingExtras)]),
 	} {
 		want := load(t, flash, wired, reference)
 		got := load(t, flash, wired).translating(random)
@@ -99,8 +99,9 @@ func executedLaps(t *testing.T, flash []byte, options ...option) int {
 }
 
 func TestDelayLapsAreSkipped(t *testing.T) {
-	fill := strings.NewReplacer("{prescaler}", "3", "{byte}", "0", "{small}", "6")
-	for _, source := range []string{fmt.Sprintf(clockDelay, clockTests[0]), fmt.Sprintf(clockDelay, clockTests[1]), fmt.Sprintf(pureDelay, "nop")} {
+	fill := strings.NewReplacer("{prescaler}", "3", "{byte}", "0")
+	for _, test := range clockTests[:2] {
+		source := fmt.Sprintf(clockDelay, test)
 		flash := avrtest.Assemble(handling(timer0OverflowVector, countOverflows) + fill.Replace(source))
 		assert.Less(t, 2*executedLaps(t, flash), executedLaps(t, flash, reference), source)
 	}

@@ -208,6 +208,7 @@ func (p *port) writeDirections(value byte, at uint64) {
 // writeBit does SBI and CBI, which leave the port's other pins alone.
 func (p *port) writeBit(address, mask uint8, set bool, at uint64) {
 	p.chip.catchUp(at)
+	p.chip.dropForecasts()
 	value := withBits(p.chip.data[address], mask, set)
 	switch address {
 	case p.pin:
@@ -271,11 +272,5 @@ func (c *Chip) drive(pin mcu.Pin, driven, high bool) {
 // is up to date only if it is watched.
 func (c *Chip) Level(pin mcu.Pin) bool {
 	p := c.portOf(pin)
-	if p == nil {
-		return false
-	}
-	if !c.running {
-		p.sync(c.cycle)
-	}
-	return p.levels()&pin.Mask() != 0
+	return p != nil && p.levels()&pin.Mask() != 0
 }

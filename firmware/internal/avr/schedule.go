@@ -103,6 +103,7 @@ func (c *Chip) fireNext() {
 	e := event(bits.TrailingZeros32(rest))
 	isUrgent := c.deferred>>e&1 == 0
 	c.book(e, never)
+	c.dropForecasts()
 	c.events[e](at)
 	c.changesAt(0)
 	c.pendingStale = c.pendingStale || isUrgent

@@ -202,7 +202,7 @@ func TestBusyWaitsAreSkippedWithoutATrace(t *testing.T) {
 	} {
 		reads := 0
 		counting := func(chip *rig) *rig {
-			chip.OnInputRead([]mcu.Pin{mcu.PC0}, func() { reads++ })
+			chip.OnInputRead([]mcu.Pin{mcu.PC0}, func(uint64) { reads++ })
 			chip.Run(20 * tickCycles)
 			return chip
 		}

@@ -94,6 +94,7 @@ func (c *Chip) wireTimer(spec *mcu.Timer) {
 	t.wireCount()
 	t.wireClockPin()
 	if spec.Wide {
+		t.temp = &c.data[spec.Count+1]
 		t.wireCapture()
 	}
 	c.resets = append(c.resets, func() {
@@ -209,7 +210,7 @@ func (t *timer) wireRegister(address uint8, write func(value uint16)) {
 		t.bookNext()
 	}
 	if t.spec.Wide {
-		t.chip.io[address+1].write = func(high byte, _ uint64) { t.temp = high }
+		t.chip.redirectWrite(address+1, t.spec.Count+1)
 	}
 }
 
@@ -217,7 +218,7 @@ func (t *timer) wireRegister(address uint8, write func(value uint16)) {
 func (t *timer) wireLatchedRead(address uint8, read func(at uint64) uint16) {
 	t.chip.io[address].read = func(at uint64) byte { return t.latch(read(at)) }
 	if t.spec.Wide {
-		t.chip.io[address+1].read = func(uint64) byte { return t.temp }
+		t.chip.redirectRead(address+1, t.spec.Count+1)
 	}
 }
 

@@ -64,7 +64,7 @@ func (t *timer4) wireBuffer(address uint8, buffer *uint16, least uint16, enhance
 	c.io[address].write = func(low byte, at uint64) {
 		t.sync(at)
 		c.data[address] = low & c.field(enhanced)
-		*buffer = max((uint16(t.temp)<<8|uint16(low))>>c.field(enhanced)&timer4Max, least)
+		*buffer = max((uint16(*t.temp)<<8|uint16(low))>>c.field(enhanced)&timer4Max, least)
 		t.loadBuffers(loadAtOnce)
 		t.bookNext()
 	}
@@ -85,8 +85,9 @@ func (t *timer4) wireShadowBits() {
 
 func (t *timer4) wireCount() {
 	c := t.chip
-	c.io[t.spec.High].read = func(uint64) byte { return t.temp }
-	c.io[t.spec.High].write = func(high byte, _ uint64) { t.temp = high & 7 }
+	t.temp = &c.data[t.spec.High]
+	c.redirectRead(t.spec.High, t.spec.High)
+	c.io[t.spec.High].write = func(high byte, _ uint64) { *t.temp = high & 7 }
 	c.io[t.spec.Count].read = func(at uint64) byte { return t.latch(t.readCount(at)) }
 	c.io[t.spec.Count].write = func(low byte, at uint64) {
 		t.nextCount = t.widen(low)

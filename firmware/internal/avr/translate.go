@@ -17,6 +17,9 @@ const (
 	// tailCycles is about how far before an event a block stops for want of time.
 	tailCycles       = 16
 	minSkippedCycles = 512
+	// frequentInterruptCycles is the gap between interrupts below which precise
+	// blocks save more steps of the reference path than their checks cost.
+	frequentInterruptCycles = 2048
 	// maxBatchBlocks keeps every jump within reach on every host.
 	maxBatchBlocks = 48
 )
@@ -33,6 +36,9 @@ type translation struct {
 	sites     []site     // by address
 	shortcuts []shortcut // the first is nil
 }
+
+// translations are by pace, by whether they are traced, and by whether they are precise.
+type translations [paceCount][2][2]translation
 
 // A pace says how blocks treat spin loops.
 type pace uint8
@@ -65,9 +71,10 @@ func (c *Chip) translationFor(traced bool, budgetCycles uint64) *translation {
 	case c.spin != notSpinning:
 		pace = skippingLaps
 	}
-	t := &c.translations[pace][oneIf(traced)]
+	precise := c.interruptGapCycles < frequentInterruptCycles && c.steady == nil
+	t := &c.translations[pace][oneIf(traced)][oneIf(precise)]
 	if t.chip == nil {
-		t.start(c, pace, traced)
+		t.start(c, pace, traced, precise)
 	}
 	return t
 }
@@ -79,11 +86,12 @@ func oneIf(condition bool) int {
 	return 0
 }
 
-func (t *translation) start(c *Chip, pace pace, traced bool) {
+func (t *translation) start(c *Chip, pace pace, traced, precise bool) {
 	spinning := pace != working
 	*t = translation{chip: c, pace: pace, sites: make([]site, len(c.program.instructions)), shortcuts: []shortcut{nil}}
 	t.options.Spinning = spinning
 	t.options.StartsSpins = !spinning && c.steady == nil // the steady clock must see every lap
+	t.options.Precise = precise
 	if traced {
 		t.options.Hits = hitsPerPass(spinning)
 	}
@@ -110,7 +118,7 @@ func (t *translation) start(c *Chip, pace pace, traced bool) {
 }
 
 // forgetTranslations must follow any change to which instructions are marked alone.
-func (c *Chip) forgetTranslations() { c.translations = [paceCount][2]translation{} }
+func (c *Chip) forgetTranslations() { c.translations = translations{} }
 
 // visit counts a visit to an address that is not settled.
 func (t *translation) visit(pc uint16, budgetCycles uint64) {
@@ -162,6 +170,7 @@ func (t *translation) add(blocks []*ir.Block) {
 	if t.backend == nil {
 		t.backend = t.chip.policy.newBackend(t.options.Layout)
 		t.state = t.backend.State()
+		t.state.Forecasts = &t.chip.forecasts.byAddress
 		t.state.Data = (*ir.Data)(&t.chip.data)
 	}
 	if err := t.backend.Add(blocks); err != nil {
@@ -227,5 +236,19 @@ func (p *program) Instruction(pc uint16) isa.Instruction { return p.at(pc).Instr
 func (t *translation) Instruction(pc uint16) isa.Instruction { return t.chip.program.Instruction(pc) }
 func (t *translation) Idles(pc uint16) bool                  { return t.chip.program.at(pc).idle }
 func (t *translation) HasBlock(pc uint16) bool               { return t.sites[pc].hasBlock }
-func (t *translation) ReadsPlainly(address uint16) bool      { return t.chip.readsPlainly(address) }
-func (t *translation) WritesPlainly(address uint16) bool     { return t.chip.writesPlainly(address) }
+
+// ReadsFrom implements [ir.Source]. The steady clock must see every access to a peripheral.
+func (t *translation) ReadsFrom(address uint16) (_ ir.Byte, isPlain bool) {
+	if c := t.chip; c.inIO(address) && c.io[address].readsFrom != 0 && c.steady == nil {
+		return ir.Byte(c.io[address].readsFrom), true
+	}
+	return ir.Byte(address), t.chip.readsPlainly(address)
+}
+
+// WritesTo implements [ir.Source].
+func (t *translation) WritesTo(address uint16) (_ ir.Byte, isPlain bool) {
+	if c := t.chip; c.inIO(address) && c.io[address].writesTo != 0 && c.steady == nil {
+		return ir.Byte(c.io[address].writesTo), true
+	}
+	return ir.Byte(address), t.chip.writesPlainly(address)
+}

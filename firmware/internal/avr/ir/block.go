@@ -22,6 +22,8 @@ type Step struct {
 type Point struct {
 	PC     uint16
 	Cycles int
+	// OverrunCycles is how many of those may lie beyond the budget: all or none of the last instruction's.
+	OverrunCycles int
 
 	// FirstLap says that the block has jumped back to the start of a spin loop, and
 	// has idled since. Most such loops soon do some work, and then leave no trace.

@@ -7,21 +7,28 @@ const checkSpacingCycles = 4
 // placeBudgetChecks divides a block into stretches, each of which runs only if it
 // fits the budget. They start at steps that can leave the block anyway, or that
 // seldom stand between a flag and its use, where a check costs little.
-func placeBudgetChecks(block *Block) {
+func placeBudgetChecks(block *Block, precise bool) {
 	reach := &block.EntryCycles
 	start := 0
+	include := func(p Point) { *reach = max(*reach, p.Cycles-p.OverrunCycles) }
 	for i := range block.Steps {
 		step := &block.Steps[i]
-		*reach = max(*reach, step.At.Cycles)
-		if canCheckBefore(step.Op) && step.At.Cycles >= start+checkSpacingCycles {
+		include(step.At)
+		_, isJump := step.Op.(*Jump)
+		if precise && !isJump && step.At.Cycles > start || canCheckBefore(step.Op) && step.At.Cycles >= start+checkSpacingCycles {
 			reach = &step.CheckCycles
 			start = step.At.Cycles
+			*reach = start
 		}
-		if branch, forks := step.Op.(*Branch); forks {
-			*reach = max(*reach, branch.Exit.Cycles)
+		switch op := step.Op.(type) {
+		case *Branch:
+			include(op.Exit.Point)
+		case *Return, *JumpIndirect:
+			if !precise {
+				*reach = block.MaxCycles
+			}
 		}
 	}
-	*reach = block.MaxCycles
 }
 
 func canCheckBefore(op Op) bool {

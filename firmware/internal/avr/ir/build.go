@@ -93,7 +93,22 @@ func (b *builder) after(in isa.Instruction) Point {
 // ahead returns a point that the current instruction leads to in some cycles.
 func (b *builder) ahead(pc uint16, cycles uint8) Point {
 	closes := b.ClosesSpin(b.at.PC) && pc == b.Instruction(b.at.PC).K
-	return Point{PC: pc, Cycles: b.at.Cycles + int(cycles), FirstLap: (closes || b.at.FirstLap) && b.Idles(pc)}
+	next := Point{PC: pc, Cycles: b.at.Cycles + int(cycles), FirstLap: (closes || b.at.FirstLap) && b.Idles(pc)}
+	if b.Precise && b.ignoresEvents(b.Instruction(b.at.PC)) {
+		next.OverrunCycles = int(cycles)
+	}
+	return next
+}
+
+// ignoresEvents reports whether an instruction does the same with an event inside it or at its end.
+func (b *builder) ignoresEvents(in isa.Instruction) bool {
+	switch in.Op {
+	case isa.IN, isa.OUT, isa.SBI, isa.CBI, isa.SBIS, isa.SBIC, isa.BSET:
+		return false
+	case isa.LDS, isa.STS:
+		return in.K >= b.Layout.RAMStart
+	}
+	return true
 }
 
 // leavesClosing reports whether the current instruction closes a lap that only the reference path may.
@@ -124,8 +139,8 @@ func (b *builder) instruction(in isa.Instruction) {
 
 // fork makes one way out of a branch or skip an exit, and follows the other.
 func (b *builder) fork(in isa.Instruction) {
-	condition, takenWhen := conditionOf(in)
-	if bit, tests := condition.(BitSet); tests && !bit.Byte.IsRegister() && !b.ReadsPlainly(uint16(bit.Byte)) {
+	condition, takenWhen := b.conditionOf(in)
+	if condition == nil {
 		b.stop()
 		return
 	}
@@ -150,14 +165,22 @@ func (b *builder) fork(in isa.Instruction) {
 }
 
 // conditionOf returns what a branch or skip tests, and the truth on which it is taken.
-func conditionOf(in isa.Instruction) (condition Condition, takenWhen bool) {
+// The condition is nil if blocks cannot read what it needs.
+func (b *builder) conditionOf(in isa.Instruction) (condition Condition, takenWhen bool) {
 	switch in.Op {
 	case isa.BRBS, isa.BRBC:
 		return FlagSet{in.R}, in.Op == isa.BRBS
 	case isa.SBRS, isa.SBRC:
 		return BitSet{Byte(in.D), in.R}, in.Op == isa.SBRS
 	case isa.SBIS, isa.SBIC:
-		return BitSet{Byte(in.K), in.R}, in.Op == isa.SBIS
+		from, isPlain := b.ReadsFrom(in.K)
+		if !isPlain {
+			from = scratch
+		}
+		if !isPlain && !b.readForecast(from, in.K, b.after(in).Cycles-1) {
+			return nil, false
+		}
+		return BitSet{from, in.R}, in.Op == isa.SBIS
 	}
 	return Equal{Byte(in.D), Byte(in.R)}, true
 }

@@ -150,6 +150,7 @@ func accessOf(in isa.Instruction) Access {
 }
 
 func (b *builder) read(to Byte, address uint16, readCycles int) bool {
+	from, isPlain := b.ReadsFrom(address)
 	switch {
 	case address == isa.SREG:
 		b.add(&ReadStatus{to})
@@ -161,15 +162,16 @@ func (b *builder) read(to Byte, address uint16, readCycles int) bool {
 		b.add(&ReadSPIData{To: to, ReadCycles: readCycles})
 	case address == b.Layout.ShifterStatus && address != 0:
 		b.add(&ReadShifterStatus{To: to, ReadCycles: readCycles})
-	case b.ReadsPlainly(address):
-		b.copy(to, Byte(address))
+	case isPlain:
+		b.copy(to, from)
 	default:
-		return false
+		return b.readForecast(to, address, readCycles)
 	}
 	return true
 }
 
 func (b *builder) write(address uint16, from Byte, endCycles int) bool {
+	to, isPlain := b.WritesTo(address)
 	switch {
 	case address == isa.SREG:
 		b.add(&WriteStatus{From: from})
@@ -179,8 +181,8 @@ func (b *builder) write(address uint16, from Byte, endCycles int) bool {
 		b.add(&SendSPI{From: from, EndCycles: endCycles})
 	case address == b.Layout.ShifterData && address != 0:
 		b.add(&SendPixels{From: from, EndCycles: endCycles})
-	case b.WritesPlainly(address):
-		b.copy(Byte(address), from)
+	case isPlain:
+		b.copy(to, from)
 	default:
 		return false
 	}

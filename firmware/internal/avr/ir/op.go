@@ -291,6 +291,23 @@ type SkipCount struct {
 	LapCycles int
 }
 
+// ReadForecast reads an I/O register, if its forecast still holds.
+type ReadForecast struct {
+	leaving
+	Address    uint8
+	To         Byte
+	Latch      Byte // which takes the upper byte, unless zero
+	ReadCycles int
+}
+
+// Destination returns the bytes that the read sets.
+func (r *ReadForecast) Destination() Number {
+	if r.Latch == 0 {
+		return Number{r.To}
+	}
+	return Number{r.To, r.Latch}
+}
+
 // WriteVideo sets some bits of the video port to those of a byte, if that moves no
 // pin that is observed. If the video pin is among them it lists the write, if there is room.
 type WriteVideo struct {

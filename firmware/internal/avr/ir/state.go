@@ -39,11 +39,13 @@ type Layout struct {
 
 // State is all that blocks read and write.
 type State struct {
-	Data     *Data
-	Feedback *Feedback // for blocks that trace
+	Data      *Data
+	Feedback  *Feedback // for blocks that trace
+	Forecasts *Forecasts
 
-	// BudgetCycles counts down, and stays above zero.
+	// BudgetCycles counts down. Only precise blocks let it run out.
 	BudgetCycles int64
+	BudgetEnd    uint64 // the cycle at which it does
 
 	PC       uint16 // in the program
 	SP       uint16 // in SRAM

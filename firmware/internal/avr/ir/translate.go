@@ -24,9 +24,11 @@ type Source interface {
 	// Countdown returns the operation for a delay loop that starts at an address and
 	// that a block may hold, or nil.
 	Countdown(pc uint16) *SkipCount
-	// ReadsPlainly and WritesPlainly report whether an address is a mere byte of memory.
-	ReadsPlainly(address uint16) bool
-	WritesPlainly(address uint16) bool
+	// Forecast returns the operation that reads an address from its forecast, or nil.
+	Forecast(address uint16) *ReadForecast
+	// ReadsFrom and WritesTo return the mere byte of memory that an access to an address amounts to, if any.
+	ReadsFrom(address uint16) (_ Byte, isPlain bool)
+	WritesTo(address uint16) (_ Byte, isPlain bool)
 }
 
 // Options say what a translation is for.
@@ -34,6 +36,7 @@ type Options struct {
 	Layout      *Layout
 	Spinning    bool  // the CPU is in a spin loop
 	StartsSpins bool  // blocks may close the first lap of one
+	Precise     bool  // blocks stop at the very instruction at which the budget runs out, and run slower
 	Hits        uint8 // what each pass over an edge counts for the fuzzer, or zero for no feedback
 }
 
@@ -48,7 +51,7 @@ func Translate(source Source, start uint16, options Options) *Block {
 		trace(block, source, options.Hits)
 	}
 	fuse(block)
-	placeBudgetChecks(block)
+	placeBudgetChecks(block, options.Precise)
 	markLiveFlags(block)
 	return block
 }

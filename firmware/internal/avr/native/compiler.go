@@ -238,6 +238,8 @@ func (c *compiler) compileStep() {
 		c.skipShifts(op)
 	case *ir.SkipCount:
 		c.skipCount(op)
+	case *ir.ReadForecast:
+		c.readForecast(op)
 	case *ir.WriteVideo:
 		c.writeVideo(op)
 	case *ir.Multiply:

@@ -115,3 +115,15 @@ func (b *Backend) jumpIndirect(op *ir.JumpIndirect, at ir.Point) ir.Exit {
 	}
 	return ir.Exit{Point: ir.Point{PC: target, Cycles: op.EndCycles}}
 }
+
+func (b *Backend) readForecast(op *ir.ReadForecast) bool {
+	s := &b.state
+	forecast := &s.Forecasts[op.Address]
+	now := s.BudgetEnd + uint64(b.time(op.ReadCycles))
+	if now >= forecast.Until {
+		return false
+	}
+	forecast.ReadAt = now
+	op.Destination().Write(s.Data, uint32(forecast.At(now)))
+	return true
+}

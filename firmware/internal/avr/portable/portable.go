@@ -104,6 +104,8 @@ func (b *Backend) runBlock() ir.Exit {
 			done = b.skipShifts(op)
 		case *ir.SkipCount:
 			done = b.skipCount(op)
+		case *ir.ReadForecast:
+			done = b.readForecast(op)
 		case *ir.WriteVideo:
 			done = b.writeVideo(op)
 		case *ir.SendSPI:
