@@ -28,6 +28,8 @@ type Config struct {
 	// Overhear is a faster Watch. The edges that a timer makes there may come late,
 	// so OnEdge must not stop the run. Each pin's come in order, and before Run returns.
 	Overhear []mcu.Pin
+	// ShortPulses is a pin in Watch on which the end of a short low pulse may come late in the same way.
+	ShortPulses ShortPulses
 
 	// OnSPI is called as the SPI master finishes sending a byte, and returns
 	// the byte received. Nil receives 0xFF.
@@ -47,6 +49,12 @@ type Config struct {
 
 	// Reference executes one instruction at a time, with the same results.
 	Reference bool
+}
+
+// ShortPulses are those on a pin that last fewer than some cycles.
+type ShortPulses struct {
+	Pin    mcu.Pin
+	Cycles uint64
 }
 
 // A CodeRange is the flash from Start up to End.
@@ -107,6 +115,7 @@ type state struct {
 	peripherals
 
 	pins        [mcu.PortCount]pinState
+	pulseAt     uint64 // when the pin with short pulses last fell
 	conversions [adcChannels]uint64
 	steadyState steadyState
 }

@@ -1,6 +1,8 @@
 package avr
 
 import (
+	"slices"
+
 	"github.com/vblank/vblank/firmware/internal/avr/ir"
 	"github.com/vblank/vblank/firmware/internal/avr/mcu"
 )
@@ -54,6 +56,7 @@ type counterState struct {
 // An eventPlan says which landmarks are events.
 type eventPlan struct {
 	bookedUnits uint8
+	pulseUnits  uint8 // those among them whose match only ends a pulse
 	isBooked    bool
 	isOverheard bool // the others may make edges, so none can be left out
 }
@@ -449,6 +452,9 @@ func (t *counter) reschedule() {
 		if c.isSet(unit.Enable) || ch.connected && unit.pin.isUrgentFor(t) || ch.complementary && unit.invertedPin.isUrgentFor(t) {
 			t.bookedUnits |= 1 << i
 		}
+		if t.onlyEndsPulses(i) {
+			t.pulseUnits |= 1 << i
+		}
 		if p := unit.pin.port; p != nil && p.overheard != 0 && t.channelOn(p, p.overheard) != nil {
 			t.isOverheard = true
 		}
@@ -459,6 +465,22 @@ func (t *counter) reschedule() {
 	t.bookNext()
 }
 
+// onlyEndsPulses reports whether all that a unit's match can do is raise the pin with short pulses.
+func (t *counter) onlyEndsPulses(i int) bool {
+	unit := &t.units[i]
+	p := unit.pin.port
+	if p == nil || unit.pin.mask&p.pulsed&^p.sensed() == 0 || t.hasRivalOn(unit.pin) {
+		return false
+	}
+	return t.channels[i].waveform == pwmWaveform(true) && !t.shape.dualSlope && !t.chip.isSet(unit.Enable)
+}
+
+// hasRivalOn reports whether another timer could drive a pin.
+func (t *counter) hasRivalOn(pin outputPin) bool {
+	drives := func(unit compareUnit) bool { return unit.pin == pin || unit.invertedPin == pin }
+	return slices.ContainsFunc(pin.port.timers, func(other *counter) bool { return other != t && slices.ContainsFunc(other.units, drives) })
+}
+
 // bookNext must follow any change to the count or to what it is compared with.
 func (t *counter) bookNext() {
 	t.landmarkAt = 0
@@ -466,6 +488,9 @@ func (t *counter) bookNext() {
 	at := uint64(never)
 	if t.isBooked {
 		at = t.cycleAfter(t.ticksToLandmark(t.bookedUnits))
+	}
+	if t.pulseUnits != 0 && at-t.chip.pulseAt < t.chip.config.ShortPulses.Cycles {
+		at = t.cycleAfter(t.ticksToLandmark(t.bookedUnits &^ t.pulseUnits))
 	}
 	t.chip.book(t.event, at)
 }

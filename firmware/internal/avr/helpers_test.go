@@ -105,8 +105,7 @@ func (r *rig) writes() []Pixels {
 	var writes []Pixels
 	for _, run := range r.Output().Pixels {
 		for i := range run.Count {
-			cycle := run.Cycle + uint64(i)*uint64(run.PitchCycles)
-			writes = append(writes, Pixels{Cycle: cycle, Source: run.Source, Bits: run.Bits << i & 0x80, Count: 1, Shifted: run.Shifted})
+			writes = append(writes, run.Write(i))
 		}
 	}
 	return writes

@@ -18,17 +18,30 @@ func (o *Output) Clear() {
 // Output returns the chip's output.
 func (c *Chip) Output() *Output { return &c.output }
 
-// Pixels is a run of one to eight evenly spaced writes to the video pin,
-// whether or not they change its level. Write i sets the level to bit 7-i of
-// Bits at Cycle + i*PitchCycles. How port writes are grouped into runs is not
-// promised.
+// Pixels is a run of evenly spaced writes to the video pin, whether or not they
+// change its level. Write i sets the level to bit 63-i of Bits at Cycle +
+// i*PitchCycles. How port writes are grouped into runs is not promised.
 type Pixels struct {
 	Cycle       uint64
-	Source      uint16 // the SRAM address last read through X, Y or Z before the first write
+	Bits        uint64 // those beyond Count are zero
+	Source      uint16 // the SRAM address last read through X, Y or Z before write 0; it goes up by one every 8 writes
 	PitchCycles uint16
-	Bits, Count uint8
+	Count       uint8
 	Shifted     bool // a byte from the USART, after which the pin idles high
 }
+
+// Write returns one of the run's writes, as a run of its own.
+func (p *Pixels) Write(i uint8) Pixels {
+	return Pixels{
+		Cycle: p.Cycle + uint64(i)*uint64(p.PitchCycles), Bits: p.Bits << i & firstPixel,
+		Source: p.Source + uint16(i/8), Count: 1, Shifted: p.Shifted,
+	}
+}
+
+const firstPixel = 1 << 63
+
+// PixelBits returns the Bits of a run that draws a byte.
+func PixelBits(value byte) uint64 { return uint64(value) << 56 }
 
 // An Interrupt is one run of a handler.
 type Interrupt struct {

@@ -40,6 +40,7 @@ type pixelMatcher struct {
 	source, carrier int    // registers, or unknown
 	inT, onCarrier  int    // which bit of the source is there, or unknown
 	reloaded        bool
+	inPixel         bool // it has begun to prepare the next write
 	shifted         int
 }
 
@@ -75,6 +76,7 @@ func findScan(r cursor) shortcut {
 	m.source = int(load.D)
 	counter := unknown
 	shiftsBeforeCount := 0
+	var lastLap pixelRun
 	for looped := false; m.run.count < 8 || counter != unknown && (m.pc != r.pc || !looped); {
 		switch in := m.peek(); {
 		case in.Op == isa.DEC && counter == unknown:
@@ -82,6 +84,7 @@ func findScan(r cursor) shortcut {
 			shiftsBeforeCount = m.shifted
 		case in.Op == isa.BRBC && in.R == isa.FlagZ && counter != unknown && !looped && shiftsBeforeCount == m.shifted:
 			m.take()
+			lastLap = m.runSince(r)
 			m.pc = in.K
 			m.cycles++
 			looped = true
@@ -104,13 +107,24 @@ func findScan(r cursor) shortcut {
 	}
 	m.run.words = m.pc - r.pc
 	found := &scan{
-		run: m.run, pointer: uint16(load.R), loops: counter != unknown, counter: uint8(counter),
+		run: m.run, lastLap: lastLap, pointer: uint16(load.R), loops: counter != unknown, counter: uint8(counter),
 		countsLast: !m.run.shifts || shiftsBeforeCount == int(m.run.lastBit),
 	}
 	if !found.loops {
 		found.countRepeats(r.shortcutAt(m.pc))
 	}
 	return found
+}
+
+// runSince returns the run so far as one that ends here, or an empty one in the middle of a pixel.
+func (m *pixelMatcher) runSince(start cursor) pixelRun {
+	if m.inPixel {
+		return pixelRun{}
+	}
+	run := m.run
+	run.cycles = m.cycles
+	run.words = m.pc - start.pc
+	return run
 }
 
 // countRepeats joins a scan to the shortcut after it, if that is more of an unrolled line.
@@ -136,11 +150,14 @@ func (m *pixelMatcher) finish(end cursor) bool {
 func (m *pixelMatcher) follow() bool {
 	in := m.take()
 	video := m.chip.video
-	switch onPort := in.K == uint16(video.data); {
-	case m.cycles > maxPixelRunCycles:
+	if m.cycles > maxPixelRunCycles {
 		return false
-	case in.Op == isa.NOP, in.Op == isa.RJMP && in.K == m.pc:
+	}
+	if in.Op == isa.NOP || in.Op == isa.RJMP && in.K == m.pc {
 		return true
+	}
+	m.inPixel = in.Op != isa.OUT
+	switch onPort := in.K == uint16(video.data); {
 	case in.Op == isa.BST:
 		m.inT = bits.LeadingZeros8(in.R)
 		return claim(&m.source, in.D) && m.source != m.carrier

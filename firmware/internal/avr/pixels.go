@@ -1,7 +1,8 @@
 package avr
 
 import (
-	"slices"
+	"encoding/binary"
+	"math"
 
 	"github.com/vblank/vblank/firmware/internal/avr/ir"
 	"github.com/vblank/vblank/firmware/internal/avr/isa"
@@ -37,7 +38,7 @@ func (p *port) listWrites(writes []ir.VideoWrite, budgetEnd uint64) {
 			if write.LastLoad != first.LastLoad || write.At != first.At+int32(run.Count)*int32(run.PitchCycles) {
 				break
 			}
-			run.Bits |= byte(oneIf(write.Value&p.videoMask != 0)) << (7 - run.Count&7)
+			run.Bits |= p.pixelOf(write.Value) >> (run.Count & 7)
 			run.Count++
 		}
 		output.Pixels = append(output.Pixels, run)
@@ -51,21 +52,26 @@ func (run *pixelRun) take(c *Chip, budgetCycles uint64) bool {
 	if uint64(run.cycles) >= budgetCycles || !c.canDraw(run) {
 		return false
 	}
+	run.draw(c)
+	return true
+}
+
+func (run *pixelRun) draw(c *Chip) {
 	source := c.data[run.source]
 	c.output.Pixels = append(c.output.Pixels, Pixels{
 		Cycle: c.cycle + uint64(run.leadCycles), Source: c.lastLoad, PitchCycles: uint16(run.pitchCycles),
-		Bits: source << run.firstBit &^ (0xFF >> run.count), Count: run.count,
+		Bits: PixelBits(source << run.firstBit &^ (0xFF >> run.count)), Count: run.count,
 	})
 	c.finishRun(run, source)
 	c.cycle += uint64(run.cycles)
 	c.pc += run.words
-	return true
 }
 
 // A scan loads a byte through a pointer and draws all its bits. If it loops, it
 // goes round until a counter runs out.
 type scan struct {
 	run        pixelRun
+	lastLap    pixelRun // up to the branch that leaves a loop; empty if that falls within a pixel
 	pointer    uint16
 	loops      bool
 	counter    uint8
@@ -73,53 +79,65 @@ type scan struct {
 	repeats    uint32 // how many more like it follow
 }
 
-// take draws as many whole bytes of a line as it can, but not a loop's last. It
-// needs a cycle to spare, in which PIN catches up.
+// take draws as much of a line as it can. It needs a cycle to spare, in which PIN catches up.
 func (s *scan) take(c *Chip, budgetCycles uint64) bool {
 	lapCycles := uint32(s.run.cycles)
 	laps := 1 + s.repeats
 	if s.loops {
 		laps = uint32(c.data[s.counter] - 1)
 	}
+	finishes := s.lastLap.count > 0 && uint64(laps*lapCycles+uint32(s.lastLap.cycles)) < budgetCycles
 	if uint64(laps*lapCycles) >= budgetCycles {
 		laps = uint32(budgetCycles-1) / lapCycles
 	}
+	loads := uint16(laps) + uint16(oneIf(finishes))
 	first := c.word(s.pointer)
-	last := first + uint16(laps) - 1
-	if laps == 0 || !c.inSRAM(first) || !c.inSRAM(last) || !c.canDraw(&s.run) {
+	last := first + loads - 1
+	if loads == 0 || !c.inSRAM(first) || !c.inSRAM(last) || !c.canDraw(&s.run) {
 		return false
 	}
-	s.list(c, first, last)
-	c.lastLoad = last
-	c.setWord(s.pointer, last+1)
-	c.data[s.run.source] = c.data[last]
-	c.finishRun(&s.run, c.data[last])
-	if s.loops {
-		c.data[s.counter] -= byte(laps)
+	if laps > 0 {
+		s.list(c, first, uint16(laps))
+		s.load(c, first+uint16(laps)-1)
+		c.finishRun(&s.run, c.data[s.run.source])
+		c.cycle += uint64(laps * lapCycles)
+		c.pc += uint16(laps) * s.run.words
 	}
-	if s.loops && s.countsLast {
+	if finishes {
+		s.load(c, last)
+		s.lastLap.draw(c)
+	}
+	if s.loops {
+		c.data[s.counter] -= byte(loads)
+	}
+	if s.loops && (s.countsLast || finishes) {
 		c.result(c.data[s.counter], c.data[s.counter] == 0x7F)
 	}
-	c.cycle += uint64(laps * lapCycles)
-	c.pc += uint16(laps) * s.run.words
-	return !s.loops
+	return !s.loops || finishes
 }
 
-func (s *scan) list(c *Chip, first, last uint16) {
-	bytes := c.data[first : last+1]
-	listed := len(c.output.Pixels)
-	c.output.Pixels = slices.Grow(c.output.Pixels, len(bytes))[:listed+len(bytes)]
-	added := c.output.Pixels[listed:]
+func (s *scan) load(c *Chip, address uint16) {
+	c.lastLoad = address
+	c.setWord(s.pointer, address+1)
+	c.data[s.run.source] = c.data[address]
+}
+
+// list lists some whole bytes from an address, eight to a run if their pixels are evenly spaced.
+func (s *scan) list(c *Chip, address, count uint16) {
+	runBytes := uint16(1)
+	if s.run.cycles == 8*s.run.pitchCycles {
+		runBytes = 8
+	}
 	cycle := c.cycle + uint64(s.run.leadCycles)
-	for i, bits := range bytes {
-		p := &added[i]
-		p.Cycle = cycle
-		p.Source = first + uint16(i)
-		p.PitchCycles = uint16(s.run.pitchCycles)
-		p.Bits = bits
-		p.Count = 8
-		p.Shifted = false
-		cycle += uint64(s.run.cycles)
+	for count > 0 {
+		size := min(count, runBytes)
+		bits := binary.BigEndian.Uint64(c.data[address:]) &^ (math.MaxUint64 >> (8 * size))
+		c.output.Pixels = append(c.output.Pixels, Pixels{
+			Cycle: cycle, Bits: bits, Source: address, PitchCycles: uint16(s.run.pitchCycles), Count: uint8(8 * size),
+		})
+		cycle += uint64(size) * uint64(s.run.cycles)
+		address += size
+		count -= size
 	}
 }
 

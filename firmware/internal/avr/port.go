@@ -27,6 +27,7 @@ type port struct {
 	exists         byte
 	watched        byte
 	overheard      byte // the watched pins whose edges may come late
+	pulsed         byte // the one with short pulses
 	capturing      byte // the input capture pins
 	videoMask      byte
 	timers         []*counter // those with an output here
@@ -51,6 +52,9 @@ func (c *Chip) wirePorts() {
 			// On the steady clock a poll ends at the next event, so each edge must be one.
 			p.overheard = withBits(p.overheard, pin.Mask(), c.config.Steady == nil && !slices.Contains(c.config.Watch, pin))
 		}
+	}
+	if short := c.config.ShortPulses; short.Cycles > 0 && c.config.Steady == nil && c.model.Has(short.Pin) {
+		c.portOf(short.Pin).pulsed = short.Pin.Mask()
 	}
 	c.video = c.portOf(c.config.Video)
 	if c.video != nil {
@@ -140,6 +144,9 @@ func (p *port) settle(was byte, at uint64) {
 		}
 		p.chip.pendingStale = true
 	}
+	if changed&p.pulsed&^levels != 0 {
+		p.chip.pulseAt = at
+	}
 	for rest := changed & p.watched; rest != 0; rest &= rest - 1 {
 		pin := p.first + mcu.Pin(bits.TrailingZeros8(rest))
 		p.chip.config.OnEdge(pin, levels&pin.Mask() != 0, at)
@@ -182,11 +189,14 @@ func (p *port) write(value, touched byte, at uint64) {
 	c.data[p.data] = value & p.exists
 	if touched&p.showsVideo() != 0 {
 		pixel := Pixels{Cycle: at, Source: c.lastLoad, Count: 1}
-		pixel.Bits = withBits(0, 0x80, value&p.videoMask != 0)
+		pixel.Bits = p.pixelOf(value)
 		c.output.Pixels = append(c.output.Pixels, pixel)
 	}
 	p.settle(was, at)
 }
+
+// pixelOf returns the Bits of a run whose first write has a value.
+func (p *port) pixelOf(value byte) uint64 { return uint64(oneIf(value&p.videoMask != 0)) * firstPixel }
 
 // showsVideo returns the video pin's bit if PORT is driving it.
 func (p *port) showsVideo() byte { return p.videoMask & p.chip.data[p.ddr] &^ p.taken }

@@ -61,7 +61,7 @@ func TestPinChangeInterruptHeedsItsMask(t *testing.T) {
 func TestVideoPinListsEveryWriteThatNamesIt(t *testing.T) {
 	chip := run(t, 50, `out PORTD, r0; sbi DDRD, 7; out PORTD, r0; sbi PORTD, 1
 		ldi r27, 2; ld r0, X+; sbi PORTD, 7; out PORTB, r0`, videoOn(mcu.PD7))
-	assert.Equal(t, []Pixels{{Cycle: 4, Count: 1}, {Cycle: 11, Source: 0x200, Bits: 0x80, Count: 1}}, chip.writes())
+	assert.Equal(t, []Pixels{{Cycle: 4, Count: 1}, {Cycle: 11, Source: 0x200, Bits: firstPixel, Count: 1}}, chip.writes())
 }
 
 func TestVideoLoopIsListedAByteAtATime(t *testing.T) {
@@ -73,7 +73,9 @@ func TestVideoLoopIsListedAByteAtATime(t *testing.T) {
 	chip.policy.eager = true
 	copy(chip.RAM()[0x200:], "\x81\x00\x5A")
 	chip.Run(500)
-	assert.Equal(t, []Pixels{{10, 0x200, 4, 0x81, 8, false}, {47, 0x201, 4, 0x00, 8, false}, {84, 0x202, 4, 0x5A, 8, false}}, chip.Output().Pixels)
+	assert.Equal(t, []Pixels{
+		{10, PixelBits(0x81), 0x200, 4, 8, false}, {47, 0, 0x201, 4, 8, false}, {84, PixelBits(0x5A), 0x202, 4, 8, false},
+	}, chip.Output().Pixels)
 }
 
 func TestListenerCanStopTheRun(t *testing.T) {

@@ -150,9 +150,9 @@ func (u *usart) shift(at uint64) {
 	c.data[u.spec.A] |= usartEmpty
 	c.bookAs(u.shifted, at+bitCycles*u.frameBits(), c.data[u.spec.B]&(usartInterrupts|usartTransmitter) == usartTransmitter)
 	if u.spiMode() && u.spec.TransmitPin == c.config.Video {
-		pixels := Pixels{Cycle: at, Source: u.bufferSource, PitchCycles: uint16(bitCycles), Bits: u.buffer, Count: 8, Shifted: true}
+		pixels := Pixels{Cycle: at, Source: u.bufferSource, PitchCycles: uint16(bitCycles), Bits: PixelBits(u.buffer), Count: 8, Shifted: true}
 		if u.format&usartLSBFirst != 0 {
-			pixels.Bits = bits.Reverse8(u.buffer)
+			pixels.Bits = PixelBits(bits.Reverse8(u.buffer))
 		}
 		c.output.Pixels = append(c.output.Pixels, pixels)
 	}

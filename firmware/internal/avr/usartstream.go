@@ -47,7 +47,7 @@ func (u *usart) closeStream(shifter *ir.Shifter, budgetEnd uint64) {
 	for _, sent := range shifter.Bytes[:shifter.Count-1] {
 		c.output.Pixels = append(c.output.Pixels, Pixels{
 			Cycle: budgetEnd + uint64(sent.At), Source: sent.LastLoad, PitchCycles: uint16(shifter.ByteCycles / 8),
-			Bits: sent.Value, Count: 8, Shifted: true,
+			Bits: PixelBits(sent.Value), Count: 8, Shifted: true,
 		})
 	}
 	last := shifter.Bytes[shifter.Count-1]

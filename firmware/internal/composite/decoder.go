@@ -23,8 +23,9 @@ const (
 	// counts as gone: 25 ms, where PAL needs 20.
 	MaxFieldCycles = 400_000
 
-	// A line's sync pulse lasts 75 cycles, and vertical sync's from 430 to a few whole lines.
-	minVerticalPulseCycles = 320
+	// MinVerticalPulseCycles tells a line's sync pulse, of 75 cycles, from those of
+	// vertical sync, which last from 430 to a few whole lines.
+	MinVerticalPulseCycles = 320
 	maxVerticalPulseCycles = 8 * 1024
 )
 
@@ -113,7 +114,7 @@ func (d *Decoder) SyncRose(cycle uint64) *Field {
 	}
 	pulseCycles := cycle - d.pulseCycle
 	wasVertical := d.inVertical
-	d.inVertical = pulseCycles >= minVerticalPulseCycles && pulseCycles <= maxVerticalPulseCycles
+	d.inVertical = pulseCycles >= MinVerticalPulseCycles && pulseCycles <= maxVerticalPulseCycles
 	if wasVertical || !d.inVertical {
 		return nil
 	}

@@ -63,7 +63,7 @@ func (s signal) row(p core.Picture, y int, start uint64) (runs []avr.Pixels) {
 		}
 		run := &runs[len(runs)-1]
 		if p.Lit(x, y) {
-			run.Bits |= 0x80 >> run.Count
+			run.Bits |= 1 << 63 >> run.Count
 		}
 		run.Count++
 	}
@@ -161,7 +161,7 @@ func TestNoiseOnThePinsStaysWithinLimits(t *testing.T) {
 				require.LessOrEqual(t, field.Picture.Height, MaxLines)
 			}
 			for range random.IntN(100) {
-				d.Write([]avr.Pixels{{Cycle: pass(4), Source: uint16(random.IntN(2)), PitchCycles: 1, Bits: 0xFF, Count: 8}})
+				d.Write([]avr.Pixels{{Cycle: pass(4), Source: uint16(random.IntN(2)), PitchCycles: 1, Bits: avr.PixelBits(0xFF), Count: 8}})
 				cycle += 8
 			}
 		}

@@ -139,13 +139,18 @@ func (d *Decoder) shiftOf(l *line, lateCycles int) int {
 func (l *line) copyTo(row []byte, width, shift int) {
 	whole := 0
 	if shift == 0 {
-		whole = copy(row, l.bits[:min(width, l.width())/8])
+		whole = min(width, l.width()) / 8
+		for i := range row[:whole] {
+			row[i] = l.byteFrom(8 * i)
+		}
 	}
 	for x := max(8*whole, shift); x < min(width, l.width()+shift); x++ {
-		from := x - shift
-		row[x>>3] |= l.bits[from>>3] << (from & 7) & 0x80 >> (x & 7)
+		row[x>>3] |= l.byteFrom(x-shift) & 0x80 >> (x & 7)
 	}
 }
+
+// byteFrom returns the pixels from one on, as far as their word goes.
+func (l *line) byteFrom(x int) byte { return byte(l.bits[x>>6] << (x & 63) >> 56) }
 
 func (d *Decoder) medianOf(measure func(*line) int) int {
 	d.scratch = d.scratch[:0]

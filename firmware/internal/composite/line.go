@@ -19,8 +19,8 @@ type line struct {
 	writes         int
 	source         uint16 // the address that its first pixels were read from
 	closed         bool   // its last write only turns the beam off
-	// The spare bytes take what spills over from the widest line.
-	bits [MaxWidth/8 + 2]byte
+	// The spare words take what spills over from the widest line.
+	bits [MaxWidth/64 + 2]uint64
 }
 
 // startCycles is the time from the line's sync pulse to its first pixel.
@@ -36,14 +36,14 @@ func (l *line) width() int {
 }
 
 // add appends count pixels from the top of bits, whose other bits are 0.
-func (l *line) add(bits uint8, count int) {
+func (l *line) add(bits uint64, count int) {
 	if l.writes > MaxWidth {
 		return
 	}
-	at := l.writes >> 3
-	spread := uint16(bits) << (8 - l.writes&7)
-	l.bits[at] |= byte(spread >> 8)
-	l.bits[at+1] = byte(spread)
+	word := l.writes >> 6
+	used := uint(l.writes & 63)
+	l.bits[word] |= bits >> used
+	l.bits[word+1] = bits << (64 - used)
 	l.writes = min(l.writes+count, MaxWidth+1)
 }
 
@@ -67,10 +67,7 @@ func (d *Decoder) count(runs []avr.Pixels) {
 // countApart takes a slow run write by write, since how the chip groups them must not matter.
 func (d *Decoder) countApart(run *avr.Pixels) {
 	for i := range run.Count {
-		d.count([]avr.Pixels{{
-			Cycle: run.Cycle + uint64(i)*uint64(run.PitchCycles), Source: run.Source,
-			Bits: run.Bits << i & 0x80, Count: 1, Shifted: run.Shifted,
-		}})
+		d.count([]avr.Pixels{run.Write(i)})
 	}
 }
 
@@ -78,17 +75,18 @@ func (d *Decoder) countApart(run *avr.Pixels) {
 func (d *Decoder) sample(runs []avr.Pixels) {
 	for _, run := range runs {
 		for i := range run.Count {
-			d.sampleUntil(run.Cycle + uint64(i)*uint64(run.PitchCycles))
-			d.level = run.Bits<<i&0x80 != 0
+			write := run.Write(i)
+			d.sampleUntil(write.Cycle)
+			d.level = write.Bits != 0
 		}
 	}
 }
 
 // sampleUntil gives the present level to the pixels whose middles come before cycle.
 func (d *Decoder) sampleUntil(cycle uint64) {
-	var bit uint8
+	var bit uint64
 	if d.level {
-		bit = 0x80
+		bit = 1 << 63
 	}
 	l := &d.current
 	pitch := uint64(d.config.PixelCycles)

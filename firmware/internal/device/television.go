@@ -77,6 +77,7 @@ func (t *Television) Connect(host *Host) error {
 	t.host = host
 	t.decoder = composite.New(t.Decoding)
 	host.config.Video = t.Video
+	host.config.ShortPulses = avr.ShortPulses{Pin: t.Sync, Cycles: composite.MinVerticalPulseCycles}
 	host.watch(t.Sync, t.syncEdge)
 	return nil
 }
