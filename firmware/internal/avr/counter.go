@@ -1,6 +1,7 @@
 package avr
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/vblank/vblank/firmware/internal/avr/ir"
@@ -44,19 +45,21 @@ type counterState struct {
 	clock
 	syncedAt uint64
 
-	count, top uint16
-	nextTop    uint16 // becomes the top when the buffers are loaded
-	channels   [3]channel
-	shape      shape
-	down       bool
-	blocked    bool // the count was written, so the next tick matches nothing
+	count, top  uint16
+	nextTop     uint16 // becomes the top when the buffers are loaded
+	channels    [3]channel
+	shape       shape
+	down        bool
+	blocked     bool  // the count was written, so the next tick matches nothing
+	outputUnits uint8 // those that are connected to a pin
 	eventPlan
 }
 
 // An eventPlan says which landmarks are events.
 type eventPlan struct {
 	bookedUnits uint8
-	pulseUnits  uint8 // those among them whose match only ends a pulse
+	idleFlags   byte  // of the units whose matches do no more than raise them
+	pulseUnits  uint8 // the booked ones whose match only ends a pulse
 	isBooked    bool
 	isOverheard bool // the others may make edges, so none can be left out
 }
@@ -129,31 +132,30 @@ func (c *Chip) newCounter(maxCount uint16, overflow mcu.Interrupt, configure hoo
 		t.sync(at)
 		t.bookNext()
 	})
-	t.wireInterrupt(overflow)
+	t.wireFlags()
 	c.timers = append(c.timers, t)
 	return t
 }
 
-func (t *counter) wireInterrupt(interrupt mcu.Interrupt) {
+// wireFlags hooks the two registers that hold all of a timer's flags and enable bits.
+func (t *counter) wireFlags() {
 	c := t.chip
-	c.wireInterrupt(interrupt)
-	c.io[interrupt.Flag.Address].flags = 0xFF // the unused bits stay clear
-	if interrupt != t.overflow && interrupt.Flag.Address == t.overflow.Flag.Address {
-		return // the registers are hooked already
-	}
+	flag := t.overflow.Flag
+	c.wireInterrupt(t.overflow)
+	c.io[flag.Address].flags = 0xFF // the unused bits stay clear
 	c.beforeRead(func(at uint64) {
 		if at >= t.landmarkAt {
 			t.sync(at)
 			t.landmarkAt = t.nextLandmarkAt()
 		}
 		c.changesAt(t.landmarkAt)
-	}, interrupt.Flag)
-	c.beforeWrite(t.sync, interrupt.Flag, interrupt.Enable)
-	c.afterWrite(func(uint64) { t.reschedule() }, interrupt.Enable)
+	}, flag)
+	c.beforeWrite(t.sync, flag, t.overflow.Enable)
+	c.afterWrite(func(uint64) { t.reschedule() }, t.overflow.Enable)
 }
 
 func (t *counter) addUnit(spec mcu.Compare, invertedPin mcu.Pin) {
-	t.wireInterrupt(spec.Interrupt)
+	t.chip.wireInterrupt(spec.Interrupt)
 	t.units = append(t.units, compareUnit{spec.Interrupt, t.output(spec.Pin), t.output(invertedPin)})
 	t.chip.io[spec.Force.Address].strobes |= spec.Force.Mask
 }
@@ -206,11 +208,15 @@ func (t *counter) sync(at uint64) {
 		t.leap(uint16(target - done))
 		return
 	}
+	units := t.allUnits()
+	if t.chip.data[t.overflow.Flag.Address]&t.idleFlags == t.idleFlags {
+		units = t.bookedUnits | t.outputUnits
+	}
 	for landmarks := 0; done < target; landmarks++ {
 		if landmarks == landmarksToSettle && !t.isOverheard {
 			done += t.repeatingTicks(target - done)
 		}
-		plain := min(uint64(t.ticksToLandmark(allUnits)), target-done)
+		plain := min(uint64(t.ticksToLandmark(units)), target-done)
 		t.leap(uint16(plain))
 		done += plain
 		if done < target {
@@ -241,31 +247,38 @@ func (t *counter) periodTicks(top uint16) uint64 {
 	return uint64(top) + 1
 }
 
-const allUnits = 0b111
+func (t *counter) allUnits() uint8 { return 1<<len(t.units) - 1 }
 
 // ticksToLandmark returns the ticks until the count is at a turning point or
 // at the compare value of one of some units.
 func (t *counter) ticksToLandmark(units uint8) uint16 {
-	if t.down {
-		ticks := t.count
-		for i := range t.units {
-			if compare := t.channels[i].compare; units>>i&1 != 0 && compare <= t.count {
-				ticks = min(ticks, t.count-compare)
-			}
+	s := t.counterState
+	ticks := t.ticksToTurn()
+	for i := 0; units != 0; i++ {
+		// A value behind the count wraps round to more ticks than the turn is away.
+		distance := s.channels[i].compare - s.count
+		if s.down {
+			distance = -distance
 		}
-		return ticks
-	}
-	if t.shape.topIsLimit && t.count > t.top {
-		return 0
-	}
-	// A value below the count wraps round to more ticks than the maximum is away.
-	ticks := min(t.max-t.count, t.top-t.count)
-	for i := range t.units {
-		if units>>i&1 != 0 {
-			ticks = min(ticks, t.channels[i].compare-t.count)
+		if units&1 != 0 {
+			ticks = min(ticks, distance)
 		}
+		units >>= 1
 	}
 	return ticks
+}
+
+func (t *counter) ticksToTurn() uint16 {
+	switch s := t.counterState; {
+	case s.down:
+		return s.count
+	case s.count <= s.top:
+		return s.top - s.count
+	case s.shape.topIsLimit:
+		return 0
+	default:
+		return t.max - s.count
+	}
 }
 
 // leap does ticks that pass no landmark.
@@ -283,85 +296,92 @@ func (t *counter) leap(ticks uint16) {
 
 // tick does one tick, at a cycle.
 func (t *counter) tick(at uint64) {
-	from := t.count
-	blocked := t.blocked
-	t.blocked = false
-	atTop := !t.down && (from == t.top && (!blocked || !t.shape.topIsCompared) || from > t.top && t.shape.topIsLimit)
-	atBottom := t.down && from == 0
-	if atTop && t.shape.flagsTop {
-		t.chip.set(t.topFlag)
+	s := t.counterState
+	atTop := !s.down && (s.count == s.top && (!s.blocked || !s.shape.topIsCompared) || s.count > s.top && s.shape.topIsLimit)
+	var raised byte
+	if atTop && s.shape.flagsTop {
+		raised = t.topFlag.Mask
 	}
 	var matched uint8
 	for i := range t.units {
-		if from == t.channels[i].compare && !blocked {
-			matched |= 1 << i
-			t.chip.set(t.units[i].Flag)
+		if s.count == s.channels[i].compare && !s.blocked {
+			matched |= 1 << (i & 7)
+			raised |= t.units[i].Flag.Mask
 		}
 	}
-	if t.shape.dualSlope {
-		t.tickDualSlope(atTop, atBottom)
+	s.blocked = false
+	var overflows bool
+	if s.shape.dualSlope {
+		overflows = s.tickDualSlope(atTop, t.max)
 	} else {
-		t.tickSingleSlope(atTop)
+		overflows = s.tickSingleSlope(atTop, t.max)
 	}
-	for i := range t.units {
-		if ch := &t.channels[i]; ch.connected {
-			t.setOutput(i, t.nextOutput(ch, matched>>i&1 != 0, atTop), at)
+	if overflows {
+		raised |= t.overflow.Flag.Mask
+	}
+	t.chip.data[t.overflow.Flag.Address] |= raised
+	for rest := s.outputUnits; rest != 0; rest &= rest - 1 {
+		i := bits.TrailingZeros8(rest)
+		ch := &s.channels[i]
+		if high := s.nextOutput(ch, matched>>i&1 != 0, atTop); high != ch.high {
+			t.setOutput(i, high, at)
 		}
 	}
 }
 
-func (t *counter) tickSingleSlope(atTop bool) {
-	if t.shape.overflowAtTop && atTop || !t.shape.overflowAtTop && t.count == t.max {
-		t.chip.set(t.overflow.Flag)
+func (s *counterState) tickSingleSlope(atTop bool, maxCount uint16) (overflows bool) {
+	if !atTop {
+		s.count = (s.count + 1) & maxCount
+		return s.count == 0 && !s.shape.overflowAtTop
 	}
-	t.count = (t.count + 1) & t.max
-	if atTop {
-		t.count = 0
-		t.loadBuffers(loadAtTop)
-	}
+	overflows = s.shape.overflowAtTop || s.count == maxCount
+	s.count = 0
+	s.loadBuffers(loadAtTop)
+	return overflows
 }
 
-func (t *counter) tickDualSlope(atTop, atBottom bool) {
+func (s *counterState) tickDualSlope(atTop bool, maxCount uint16) (overflows bool) {
 	if atTop {
-		t.down = true
-		t.loadBuffers(loadAtTop)
+		s.down = true
+		s.loadBuffers(loadAtTop)
 	}
-	if atBottom || atTop && t.count == 0 {
-		t.down = false
-		t.chip.set(t.overflow.Flag)
-		t.loadBuffers(loadAtBottom)
+	overflows = s.down && s.count == 0
+	if overflows {
+		s.down = false
+		s.loadBuffers(loadAtBottom)
 	}
-	if t.down {
-		t.count--
-	} else if t.top != 0 || t.count != 0 {
-		t.count = (t.count + 1) & t.max
+	if s.down {
+		s.count--
+	} else if s.top != 0 || s.count != 0 {
+		s.count = (s.count + 1) & maxCount
 	}
+	return overflows
 }
 
-func (t *counter) loadBuffers(point loadPoint) {
-	if t.shape.load != point {
+func (s *counterState) loadBuffers(point loadPoint) {
+	if s.shape.load != point {
 		return
 	}
-	t.top = t.nextTop
-	for i := range t.channels {
-		t.channels[i].compare = t.channels[i].buffer
+	s.top = s.nextTop
+	for i := range s.channels {
+		s.channels[i].compare = s.channels[i].buffer
 	}
 }
 
 // nextOutput returns a channel's output after a tick.
-func (t *counter) nextOutput(ch *channel, matched, atTop bool) bool {
+func (s *counterState) nextOutput(ch *channel, matched, atTop bool) bool {
 	high := ch.high
 	switch {
-	case matched && t.down:
+	case matched && s.down:
 		high = ch.down.apply(high)
 	case matched:
 		high = ch.up.apply(high)
 	}
 	switch {
 	case !atTop:
-	case !t.shape.dualSlope:
+	case !s.shape.dualSlope:
 		high = ch.wrap.apply(high)
-	case ch.wrap != keepOutput && ch.compare < t.top:
+	case ch.wrap != keepOutput && ch.compare < s.top:
 		// For symmetry, the way down starts as if the way up had matched.
 		high = ch.up.apply(high)
 	}
@@ -371,9 +391,6 @@ func (t *counter) nextOutput(ch *channel, matched, atTop bool) bool {
 func (t *counter) setOutput(i int, high bool, at uint64) {
 	ch := &t.channels[i]
 	unit := &t.units[i]
-	if high == ch.high {
-		return
-	}
 	ch.high = high
 	unit.pin.take(true, high, at)
 	if ch.complementary {
@@ -387,6 +404,7 @@ func (t *counter) setWaveform(i int, w waveform, force bool, at uint64) {
 	unit := &t.units[i]
 	was := ch.waveform
 	ch.waveform = w
+	t.outputUnits = withBits(t.outputUnits, 1<<i, w.connected)
 	if p := unit.pin.port; p != nil && p.overheard != 0 && w != was {
 		p.sync(at)
 		defer p.rescheduleTimers() // a rival may have come or gone
@@ -440,7 +458,7 @@ func (t *counter) cycleAfter(ticks uint16) uint64 {
 	return t.cycleOf(t.ticksAt(t.syncedAt) + uint64(ticks) + 1)
 }
 
-func (t *counter) nextLandmarkAt() uint64 { return t.cycleAfter(t.ticksToLandmark(allUnits)) }
+func (t *counter) nextLandmarkAt() uint64 { return t.cycleAfter(t.ticksToLandmark(t.allUnits())) }
 
 // reschedule finds the landmarks that could interrupt or move an urgent pin, and books the next.
 func (t *counter) reschedule() {
@@ -451,6 +469,9 @@ func (t *counter) reschedule() {
 		unit := &t.units[i]
 		if c.isSet(unit.Enable) || ch.connected && unit.pin.isUrgentFor(t) || ch.complementary && unit.invertedPin.isUrgentFor(t) {
 			t.bookedUnits |= 1 << i
+		}
+		if !ch.connected && !c.isSet(unit.Enable) {
+			t.idleFlags |= unit.Flag.Mask
 		}
 		if t.onlyEndsPulses(i) {
 			t.pulseUnits |= 1 << i

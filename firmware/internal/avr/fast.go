@@ -38,25 +38,19 @@ func (c *Chip) runFast() {
 	}
 	depth := c.depth
 	traced := c.traces()
+	byPace := c.translationsFor(traced)
 	for c.program.contains(c.pc) {
-		budgetCycles := c.burstCycles()
-		t := c.translationFor(traced, budgetCycles)
-		if t.canEnter(budgetCycles) {
-			t.burst(budgetCycles)
-			startsSpin := t.state.FirstLap
-			if startsSpin {
-				t.state.FirstLap = false
-				c.startSpin()
-			}
+		t := &byPace[c.pace()]
+		if t.canEnter(c.burstCycles()) {
+			startsSpin := t.burst(c.burstCycles())
 			if c.cycle >= c.horizon() {
 				return
 			}
 			if startsSpin {
 				continue
 			}
-			budgetCycles = c.burstCycles()
 		}
-		if index := t.sites[c.pc].shortcut; index == 0 || !t.shortcuts[index].take(c, budgetCycles) {
+		if index := t.sites[c.pc].shortcut; index == 0 || !t.shortcuts[index].take(c, c.burstCycles()) {
 			alone := c.program.instructions[c.pc].alone
 			if traced {
 				c.tracedStep()
@@ -86,14 +80,15 @@ func (c *Chip) burstCycles() uint64 { return min(c.horizon()-c.cycle, maxBurstCy
 // canEnter reports whether a burst is worth starting where the CPU is.
 func (t *translation) canEnter(budgetCycles uint64) bool {
 	site := &t.sites[t.chip.pc]
-	if !site.settled && (!site.searched || budgetCycles > tailCycles) {
+	if !site.settled {
 		t.visit(t.chip.pc, budgetCycles)
 	}
 	return uint64(site.entryCycles)-1 < budgetCycles
 }
 
 // burst executes blocks, which may use SPI and draw pixels, and moves the time on.
-func (t *translation) burst(budgetCycles uint64) {
+// It reports whether they ended by starting a spin.
+func (t *translation) burst(budgetCycles uint64) (startsSpin bool) {
 	c := t.chip
 	s := t.state
 	budgetEnd := c.cycle + budgetCycles
@@ -120,6 +115,12 @@ func (t *translation) burst(budgetCycles uint64) {
 	if s.Shifter.Limit != 0 {
 		c.videoUSART.closeStream(&s.Shifter, budgetEnd)
 	}
+	if !s.FirstLap {
+		return false
+	}
+	s.FirstLap = false
+	c.startSpin()
+	return true
 }
 
 // runPlain executes instructions that only compute, for fewer cycles than a budget,

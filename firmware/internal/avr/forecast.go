@@ -93,7 +93,7 @@ func (t *counter) forecastCount() {
 	f.Origin = t.origin
 	f.Shift = t.shift
 	f.Base = uint64(t.count) - t.ticksAt(t.syncedAt)
-	f.Until = t.cycleAfter(t.ticksToLandmark(0))
+	f.Until = t.cycleAfter(t.ticksToTurn())
 	if t.max == 0xFF {
 		f.Until = min(f.Until, t.chip.nextClockWaitAt) // which needs blocks to stop at the read
 	}

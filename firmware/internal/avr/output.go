@@ -19,13 +19,13 @@ func (o *Output) Clear() {
 func (c *Chip) Output() *Output { return &c.output }
 
 // Pixels is a run of evenly spaced writes to the video pin, whether or not they
-// change its level. Write i sets the level to bit 63-i of Bits at Cycle +
-// i*PitchCycles. How port writes are grouped into runs is not promised.
+// change its level. Write i sets the level to bit 63-i of Bits. How port writes are grouped into runs is not promised.
 type Pixels struct {
 	Cycle       uint64
 	Bits        uint64 // those beyond Count are zero
 	Source      uint16 // the SRAM address last read through X, Y or Z before write 0; it goes up by one every 8 writes
 	PitchCycles uint16
+	GapCycles   int8 // is added to the pitch after every 8 writes
 	Count       uint8
 	Shifted     bool // a byte from the USART, after which the pin idles high
 }
@@ -33,9 +33,24 @@ type Pixels struct {
 // Write returns one of the run's writes, as a run of its own.
 func (p *Pixels) Write(i uint8) Pixels {
 	return Pixels{
-		Cycle: p.Cycle + uint64(i)*uint64(p.PitchCycles), Bits: p.Bits << i & firstPixel,
+		Cycle: p.CycleOf(i), Bits: p.Bits << i & firstPixel,
 		Source: p.Source + uint16(i/8), Count: 1, Shifted: p.Shifted,
 	}
+}
+
+// CycleOf returns when one of the run's writes was made.
+func (p *Pixels) CycleOf(i uint8) uint64 {
+	return p.Cycle + uint64(int(i)*int(p.PitchCycles)+int(i/8)*int(p.GapCycles))
+}
+
+// addPixels lists an empty run for the caller to fill. To fill it in place is much quicker than to copy it.
+func (o *Output) addPixels(cycle uint64, source, pitchCycles uint16) *Pixels {
+	o.Pixels = append(o.Pixels, Pixels{})
+	run := &o.Pixels[len(o.Pixels)-1]
+	run.Cycle = cycle
+	run.Source = source
+	run.PitchCycles = pitchCycles
+	return run
 }
 
 const firstPixel = 1 << 63

@@ -126,7 +126,7 @@ func TestUSARTKeepsTheLastByteWrittenWhileItIsOff(t *testing.T) {
 	t.Run("as a line's first pixels", func(t *testing.T) {
 		chip := run(t, 100, `put UCSR0C, 0xC0; ldi r27, 2; ld r0, X+; put UDR0, 1; put UCSR0B, 8
 			ld r0, X+; put UDR0, 2; put UCSR0B, 0`, on(mcu.ATmega1284()), videoOn(mcu.PD1))
-		assert.Equal(t, []Pixels{{12, PixelBits(1), 0x200, 2, 8, true}, {28, PixelBits(2), 0x201, 2, 8, true}}, chip.Output().Pixels)
+		assert.Equal(t, []Pixels{{12, PixelBits(1), 0x200, 2, 0, 8, true}, {28, PixelBits(2), 0x201, 2, 0, 8, true}}, chip.Output().Pixels)
 	})
 }
 

@@ -30,7 +30,7 @@ func (p *port) listWrites(writes []ir.VideoWrite, budgetEnd uint64) {
 	output := &p.chip.output
 	for len(writes) > 0 {
 		first := writes[0]
-		run := Pixels{Cycle: budgetEnd + uint64(first.At), Source: first.LastLoad}
+		run := output.addPixels(budgetEnd+uint64(first.At), first.LastLoad, 0)
 		if len(writes) > 1 {
 			run.PitchCycles = uint16(writes[1].At - first.At)
 		}
@@ -41,7 +41,6 @@ func (p *port) listWrites(writes []ir.VideoWrite, budgetEnd uint64) {
 			run.Bits |= p.pixelOf(write.Value) >> (run.Count & 7)
 			run.Count++
 		}
-		output.Pixels = append(output.Pixels, run)
 		writes = writes[run.Count:]
 	}
 }
@@ -58,10 +57,9 @@ func (run *pixelRun) take(c *Chip, budgetCycles uint64) bool {
 
 func (run *pixelRun) draw(c *Chip) {
 	source := c.data[run.source]
-	c.output.Pixels = append(c.output.Pixels, Pixels{
-		Cycle: c.cycle + uint64(run.leadCycles), Source: c.lastLoad, PitchCycles: uint16(run.pitchCycles),
-		Bits: PixelBits(source << run.firstBit &^ (0xFF >> run.count)), Count: run.count,
-	})
+	listed := c.output.addPixels(c.cycle+uint64(run.leadCycles), c.lastLoad, uint16(run.pitchCycles))
+	listed.Bits = PixelBits(source << run.firstBit &^ (0xFF >> run.count))
+	listed.Count = run.count
 	c.finishRun(run, source)
 	c.cycle += uint64(run.cycles)
 	c.pc += run.words
@@ -122,19 +120,15 @@ func (s *scan) load(c *Chip, address uint16) {
 	c.data[s.run.source] = c.data[address]
 }
 
-// list lists some whole bytes from an address, eight to a run if their pixels are evenly spaced.
+// list lists some whole bytes from an address.
 func (s *scan) list(c *Chip, address, count uint16) {
-	runBytes := uint16(1)
-	if s.run.cycles == 8*s.run.pitchCycles {
-		runBytes = 8
-	}
 	cycle := c.cycle + uint64(s.run.leadCycles)
 	for count > 0 {
-		size := min(count, runBytes)
-		bits := binary.BigEndian.Uint64(c.data[address:]) &^ (math.MaxUint64 >> (8 * size))
-		c.output.Pixels = append(c.output.Pixels, Pixels{
-			Cycle: cycle, Bits: bits, Source: address, PitchCycles: uint16(s.run.pitchCycles), Count: uint8(8 * size),
-		})
+		size := min(count, 8)
+		listed := c.output.addPixels(cycle, address, uint16(s.run.pitchCycles))
+		listed.Bits = binary.BigEndian.Uint64(c.data[address:]) &^ (math.MaxUint64 >> (8 * size))
+		listed.GapCycles = int8(s.run.cycles - 8*s.run.pitchCycles)
+		listed.Count = uint8(8 * size)
 		cycle += uint64(size) * uint64(s.run.cycles)
 		address += size
 		count -= size

@@ -188,9 +188,9 @@ func (p *port) write(value, touched byte, at uint64) {
 	c, was := p.chip, p.sync(at)
 	c.data[p.data] = value & p.exists
 	if touched&p.showsVideo() != 0 {
-		pixel := Pixels{Cycle: at, Source: c.lastLoad, Count: 1}
+		pixel := c.output.addPixels(at, c.lastLoad, 0)
 		pixel.Bits = p.pixelOf(value)
-		c.output.Pixels = append(c.output.Pixels, pixel)
+		pixel.Count = 1
 	}
 	p.settle(was, at)
 }

@@ -64,7 +64,7 @@ func TestVideoPinListsEveryWriteThatNamesIt(t *testing.T) {
 	assert.Equal(t, []Pixels{{Cycle: 4, Count: 1}, {Cycle: 11, Source: 0x200, Bits: firstPixel, Count: 1}}, chip.writes())
 }
 
-func TestVideoLoopIsListedAByteAtATime(t *testing.T) {
+func TestVideoLoopIsListedInLongRuns(t *testing.T) {
 	source := "sbi DDRD, 7; ldi r27, 2; ldi r17, 3; line: ld r0, X+; "
 	for bit := 7; bit >= 0; bit-- {
 		source += fmt.Sprintf("bst r0, %d; in r18, PORTD; bld r18, 7; out PORTD, r18; ", bit)
@@ -74,7 +74,8 @@ func TestVideoLoopIsListedAByteAtATime(t *testing.T) {
 	copy(chip.RAM()[0x200:], "\x81\x00\x5A")
 	chip.Run(500)
 	assert.Equal(t, []Pixels{
-		{10, PixelBits(0x81), 0x200, 4, 8, false}, {47, 0, 0x201, 4, 8, false}, {84, PixelBits(0x5A), 0x202, 4, 8, false},
+		{Cycle: 10, Bits: PixelBits(0x81), Source: 0x200, PitchCycles: 4, GapCycles: 5, Count: 16},
+		{Cycle: 84, Bits: PixelBits(0x5A), Source: 0x202, PitchCycles: 4, Count: 8},
 	}, chip.Output().Pixels)
 }
 

@@ -40,12 +40,15 @@ func (c *Chip) book(e event, at uint64) { c.bookAs(e, at, false) }
 func (c *Chip) bookAs(e event, at uint64, isDeferred bool) {
 	slot := e % maxEvents // which spares the bounds checks
 	bit := uint32(1) << slot
-	wasNext := c.booked&bit != 0 && (c.due[slot] == c.nextDue || c.due[slot] == c.nextUrgent)
-	c.booked &^= bit
-	c.deferred &^= bit
-	c.due[slot] = 0
-	if wasNext {
-		c.findNextEvent()
+	if c.booked&bit != 0 {
+		wasDue := c.due[slot]
+		if wasDue == at && isDeferred == (c.deferred&bit != 0) {
+			return
+		}
+		c.cancel(e)
+		if wasDue == c.nextDue || wasDue == c.nextUrgent {
+			c.findNextEvent()
+		}
 	}
 	if at == never {
 		return
@@ -58,6 +61,14 @@ func (c *Chip) bookAs(e event, at uint64, isDeferred bool) {
 	} else {
 		c.nextUrgent = min(c.nextUrgent, at)
 	}
+}
+
+// cancel leaves it to the caller to find the next event.
+func (c *Chip) cancel(e event) {
+	slot := e % maxEvents
+	c.booked &^= 1 << slot
+	c.deferred &^= 1 << slot
+	c.due[slot] = 0
 }
 
 func (c *Chip) findNextEvent() {
@@ -102,7 +113,8 @@ func (c *Chip) fireNext() {
 	}
 	e := event(bits.TrailingZeros32(rest))
 	isUrgent := c.deferred>>e&1 == 0
-	c.book(e, never)
+	c.cancel(e)
+	c.findNextEvent()
 	c.dropForecasts()
 	c.events[e](at)
 	c.changesAt(0)

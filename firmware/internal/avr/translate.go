@@ -1,8 +1,6 @@
 package avr
 
 import (
-	"math"
-
 	"github.com/vblank/vblank/firmware/internal/avr/ir"
 	"github.com/vblank/vblank/firmware/internal/avr/isa"
 )
@@ -37,8 +35,8 @@ type translation struct {
 	shortcuts []shortcut // the first is nil
 }
 
-// translations are by pace, by whether they are traced, and by whether they are precise.
-type translations [paceCount][2][2]translation
+// translations are by whether they are traced, by whether they are precise, and by pace.
+type translations [2][2]*[paceCount]translation
 
 // A pace says how blocks treat spin loops.
 type pace uint8
@@ -61,22 +59,39 @@ type site struct {
 }
 
 // translation returns the one that suits the code now running.
-func (c *Chip) translation() *translation { return c.translationFor(c.traces(), math.MaxUint64) }
-
-func (c *Chip) translationFor(traced bool, budgetCycles uint64) *translation {
+func (c *Chip) translation() *translation {
 	pace := working
-	switch {
-	case c.spin == spinning && budgetCycles < minSkippedCycles:
-		pace = runningLaps
-	case c.spin != notSpinning:
+	if c.spin != notSpinning {
 		pace = skippingLaps
 	}
-	precise := c.interruptGapCycles < frequentInterruptCycles && c.steady == nil
-	t := &c.translations[pace][oneIf(traced)][oneIf(precise)]
-	if t.chip == nil {
-		t.start(c, pace, traced, precise)
+	return &c.translationsFor(c.traces())[pace]
+}
+
+func (c *Chip) pace() pace {
+	switch {
+	case c.spin == notSpinning:
+		return working
+	case c.spin == spinning && c.burstCycles() < minSkippedCycles:
+		return runningLaps
 	}
-	return t
+	return skippingLaps
+}
+
+func (c *Chip) translationsFor(traced bool) *[paceCount]translation {
+	precise := c.interruptGapCycles < frequentInterruptCycles && c.steady == nil
+	byPace := &c.translations[oneIf(traced)][oneIf(precise)]
+	if *byPace == nil {
+		*byPace = c.newTranslations(traced, precise)
+	}
+	return *byPace
+}
+
+func (c *Chip) newTranslations(traced, precise bool) *[paceCount]translation {
+	var byPace [paceCount]translation
+	for pace := range paceCount {
+		byPace[pace].start(c, pace, traced, precise)
+	}
+	return &byPace
 }
 
 func oneIf(condition bool) int {

@@ -2,6 +2,7 @@ package composite
 
 import (
 	"cmp"
+	"encoding/binary"
 	"slices"
 
 	"github.com/vblank/vblank/core"
@@ -140,17 +141,17 @@ func (l *line) copyTo(row []byte, width, shift int) {
 	whole := 0
 	if shift == 0 {
 		whole = min(width, l.width()) / 8
-		for i := range row[:whole] {
-			row[i] = l.byteFrom(8 * i)
+		var bytes [MaxWidth / 8]byte
+		for i := range (whole + 7) / 8 {
+			binary.BigEndian.PutUint64(bytes[8*i:], l.bits[i])
 		}
+		copy(row, bytes[:whole])
 	}
 	for x := max(8*whole, shift); x < min(width, l.width()+shift); x++ {
-		row[x>>3] |= l.byteFrom(x-shift) & 0x80 >> (x & 7)
+		from := x - shift
+		row[x>>3] |= byte(l.bits[from>>6]<<(from&63)>>63) << (7 - x&7)
 	}
 }
-
-// byteFrom returns the pixels from one on, as far as their word goes.
-func (l *line) byteFrom(x int) byte { return byte(l.bits[x>>6] << (x & 63) >> 56) }
 
 func (d *Decoder) medianOf(measure func(*line) int) int {
 	d.scratch = d.scratch[:0]

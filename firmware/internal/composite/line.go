@@ -51,7 +51,7 @@ func (l *line) add(bits uint64, count int) {
 func (d *Decoder) count(runs []avr.Pixels) {
 	for i := range runs {
 		run := &runs[i]
-		if run.PitchCycles > maxGapCycles {
+		if int(run.PitchCycles)+max(int(run.GapCycles), 0) > maxGapCycles {
 			d.countApart(run)
 			continue
 		}
@@ -60,7 +60,7 @@ func (d *Decoder) count(runs []avr.Pixels) {
 			d.beginLine(run.Cycle, run.Source, !run.Shifted)
 		}
 		d.current.add(run.Bits, int(run.Count))
-		d.current.lastCycle = run.Cycle + uint64(run.Count-1)*uint64(run.PitchCycles)
+		d.current.lastCycle = run.CycleOf(run.Count - 1)
 	}
 }
 
@@ -101,7 +101,13 @@ func (d *Decoder) sampleUntil(cycle uint64) {
 }
 
 func (d *Decoder) beginLine(cycle uint64, source uint16, closed bool) {
-	d.current = line{pulseCycle: d.pulseCycle, intervalCycles: d.intervalCycles, firstCycle: cycle, source: source, closed: closed}
+	l := &d.current
+	*l = line{}
+	l.pulseCycle = d.pulseCycle
+	l.intervalCycles = d.intervalCycles
+	l.firstCycle = cycle
+	l.source = source
+	l.closed = closed
 }
 
 func (d *Decoder) endLine() {
