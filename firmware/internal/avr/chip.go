@@ -270,6 +270,7 @@ func (c *Chip) forgetShortcuts() {
 	c.deferredSPI = 0
 	for _, t := range c.timers {
 		t.landmarkAt = 0
+		t.period.cycles = 0
 	}
 	if c.steady != nil {
 		c.steady.watchShared()

@@ -25,8 +25,10 @@ type counter struct {
 	configure hook  // reads the timer's control registers
 	temp      *byte // the upper byte of a wide register on its way in or out
 
-	forecast   *ir.Forecast // of the count, or nil
-	landmarkAt uint64       // the cycle of the next tick from a landmark, or an earlier one
+	forecast    *ir.Forecast // of the count, or nil
+	period      period
+	isRecording bool   // the period
+	landmarkAt  uint64 // the cycle of the next tick from a landmark, or an earlier one
 }
 
 // A compareUnit is the wiring of one output compare unit.
@@ -60,6 +62,7 @@ type eventPlan struct {
 	bookedUnits uint8
 	idleFlags   byte  // of the units whose matches do no more than raise them
 	pulseUnits  uint8 // the booked ones whose match only ends a pulse
+	isSensed    bool  // a peripheral reacts to its edges
 	isBooked    bool
 	isOverheard bool // the others may make edges, so none can be left out
 }
@@ -128,10 +131,7 @@ func pwmWaveform(inverted bool) waveform {
 func (c *Chip) newCounter(maxCount uint16, overflow mcu.Interrupt, configure hook) *counter {
 	t := &counter{counterState: &c.counterStates[len(c.timers)], chip: c, max: maxCount, overflow: overflow, configure: configure}
 	t.temp = new(byte)
-	t.event = c.newEvent(func(at uint64) {
-		t.sync(at)
-		t.bookNext()
-	})
+	t.event = c.newEvent(t.fire)
 	t.wireFlags()
 	c.timers = append(c.timers, t)
 	return t
@@ -151,6 +151,7 @@ func (t *counter) wireFlags() {
 		c.changesAt(t.landmarkAt)
 	}, flag)
 	c.beforeWrite(t.sync, flag, t.overflow.Enable)
+	c.afterWrite(func(uint64) { t.period.cycles = 0 }, flag) // which may have cleared an idle one
 	c.afterWrite(func(uint64) { t.reschedule() }, t.overflow.Enable)
 }
 
@@ -173,6 +174,8 @@ func (o outputPin) take(taken, high bool, at uint64) {
 		o.port.take(o.mask, taken, high, at)
 	}
 }
+
+func (o outputPin) isSensed() bool { return o.port != nil && o.port.sensed()&o.mask != 0 }
 
 func (o outputPin) isUrgentFor(t *counter) bool {
 	return o.port != nil && o.port.urgentFor(t)&o.mask != 0
@@ -320,11 +323,15 @@ func (t *counter) tick(at uint64) {
 		raised |= t.overflow.Flag.Mask
 	}
 	t.chip.data[t.overflow.Flag.Address] |= raised
+	t.period.flags |= raised
 	for rest := s.outputUnits; rest != 0; rest &= rest - 1 {
 		i := bits.TrailingZeros8(rest)
 		ch := &s.channels[i]
 		if high := s.nextOutput(ch, matched>>i&1 != 0, atTop); high != ch.high {
 			t.setOutput(i, high, at)
+			if t.isRecording {
+				t.period.edges = append(t.period.edges, outputEdge{at - t.period.start, i, high})
+			}
 		}
 	}
 }
@@ -473,6 +480,9 @@ func (t *counter) reschedule() {
 		if !ch.connected && !c.isSet(unit.Enable) {
 			t.idleFlags |= unit.Flag.Mask
 		}
+		if ch.connected && (unit.pin.isSensed() || unit.invertedPin.isSensed()) {
+			t.isSensed = true
+		}
 		if t.onlyEndsPulses(i) {
 			t.pulseUnits |= 1 << i
 		}
@@ -490,7 +500,7 @@ func (t *counter) reschedule() {
 func (t *counter) onlyEndsPulses(i int) bool {
 	unit := &t.units[i]
 	p := unit.pin.port
-	if p == nil || unit.pin.mask&p.pulsed&^p.sensed() == 0 || t.hasRivalOn(unit.pin) {
+	if p == nil || unit.pin.mask&p.pulsed&t.chip.data[p.ddr]&^p.sensed() == 0 || t.hasRivalOn(unit.pin) {
 		return false
 	}
 	return t.channels[i].waveform == pwmWaveform(true) && !t.shape.dualSlope && !t.chip.isSet(unit.Enable)
@@ -505,6 +515,7 @@ func (t *counter) hasRivalOn(pin outputPin) bool {
 // bookNext must follow any change to the count or to what it is compared with.
 func (t *counter) bookNext() {
 	t.landmarkAt = 0
+	t.period.cycles = 0
 	t.forecastCount()
 	at := uint64(never)
 	if t.isBooked {

@@ -36,7 +36,6 @@ func (c *Chip) runFast() {
 		c.runFollowed()
 		return
 	}
-	depth := c.depth
 	traced := c.traces()
 	byPace := c.translationsFor(traced)
 	for c.program.contains(c.pc) {
@@ -51,6 +50,7 @@ func (c *Chip) runFast() {
 			}
 		}
 		if index := t.sites[c.pc].shortcut; index == 0 || !t.shortcuts[index].take(c, c.burstCycles()) {
+			depth := c.depth
 			alone := c.program.instructions[c.pc].alone
 			if traced {
 				c.tracedStep()
@@ -102,7 +102,12 @@ func (t *translation) burst(budgetCycles uint64) (startsSpin bool) {
 	if c.videoUSART != nil {
 		c.videoUSART.openStream(&s.Shifter, budgetEnd)
 	}
-	c.cycle += t.run(budgetCycles)
+	mayResume := c.depth == 1 && t.openResume()
+	end := c.cycle + t.run(budgetCycles)
+	if mayResume {
+		c.closeResume(&s.Resume, budgetEnd)
+	}
+	c.cycle = end
 	if t.pace == runningLaps {
 		c.changesAt(0) // blocks keep no record of what a lap read
 	}
@@ -121,6 +126,25 @@ func (t *translation) burst(budgetCycles uint64) (startsSpin bool) {
 	s.FirstLap = false
 	c.startSpin()
 	return true
+}
+
+// openResume lets blocks return to the main program, if that needs nothing but the same blocks.
+func (t *translation) openResume() bool {
+	c := t.chip
+	tracesAlike := c.feedback == nil || t.options.Hits != 0
+	if c.handlers[0].spin != notSpinning || !tracesAlike || t.state.Shifter.Limit != 0 || c.isAnyPending() {
+		return false
+	}
+	t.state.Resume.StackCeiling = min(c.mainReturnGuard(), c.ramEnd)
+	return true
+}
+
+func (c *Chip) closeResume(resume *ir.Resume, budgetEnd uint64) {
+	if resume.StackCeiling == 0 {
+		c.cycle = budgetEnd + uint64(resume.At)
+		c.leaveHandler()
+	}
+	resume.StackCeiling = 0
 }
 
 // runPlain executes instructions that only compute, for fewer cycles than a budget,

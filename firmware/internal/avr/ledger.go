@@ -179,10 +179,14 @@ func (c *Chip) leaveHandler() {
 // returnGuard is the highest stack pointer that a RET can leave without ending
 // a handler or a wait function.
 func (c *Chip) returnGuard() uint16 {
-	switch {
-	case c.depth > 0:
+	if c.depth > 0 {
 		return c.handlers[c.depth-1].sp
-	case c.waiting:
+	}
+	return c.mainReturnGuard()
+}
+
+func (c *Chip) mainReturnGuard() uint16 {
+	if c.waiting {
 		return c.waitSP
 	}
 	return 0xFFFF

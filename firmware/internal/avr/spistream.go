@@ -36,7 +36,6 @@ func (s *spi) openStream(stream *ir.Stream, budgetEnd uint64) {
 	c := s.chip
 	stream.Limit = int64(min(c.deferredSPI, ir.StreamBytes))
 	stream.Count = 0
-	stream.SpinCycles = 0
 	stream.ByteCycles = int64(s.byteCycles())
 	stream.EndAt = int64(s.safeAt-budgetEnd) - ir.SPIPauseCycles
 	stream.FlagAt = ir.Never
@@ -56,13 +55,15 @@ func (s *spi) openStream(stream *ir.Stream, budgetEnd uint64) {
 // closeStream takes the master back after a burst.
 func (s *spi) closeStream(stream *ir.Stream) {
 	stream.Limit = 0
+	spinCycles := uint64(stream.SpinCycles)
+	stream.SpinCycles = 0
 	if s.origin == (streamOrigin{s.origin.cycle, stream.Count, stream.FlagAt, stream.Seen}) {
 		return
 	}
 	c := s.chip
 	*s.status = withBits(stream.Status, spiDone, stream.FlagAt <= int64(c.cycle-s.origin.cycle))
 	s.seenDone = stream.Seen
-	c.bookSpin(uint64(stream.SpinCycles))
+	c.bookSpin(spinCycles)
 	if stream.Count > 0 {
 		s.deliver(stream.Bytes[:stream.Count], s.origin.cycle+uint64(stream.EndAt), s.origin.cycle+uint64(stream.EarlierEndAt))
 	}

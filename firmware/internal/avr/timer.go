@@ -204,6 +204,7 @@ func (t *timer) waveform(unit int, mode timerMode) waveform {
 // wireRegister connects a register as wide as the timer. The upper byte of a
 // wide one is written first, and waits in the byte that they all share.
 func (t *timer) wireRegister(address uint8, write func(value uint16)) {
+	t.chip.io[address].noInterrupt = true
 	t.chip.io[address].write = func(low byte, at uint64) {
 		t.sync(at)
 		write(t.widen(low))

@@ -23,9 +23,13 @@ func placeBudgetChecks(block *Block, precise bool) {
 		switch op := step.Op.(type) {
 		case *Branch:
 			include(op.Exit.Point)
-		case *Return, *JumpIndirect:
+		case *Return:
+			if !precise || op.EndsHandler {
+				include(Point{Cycles: op.EndCycles})
+			}
+		case *JumpIndirect:
 			if !precise {
-				*reach = block.MaxCycles
+				include(Point{Cycles: op.EndCycles})
 			}
 		}
 	}

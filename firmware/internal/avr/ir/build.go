@@ -126,8 +126,8 @@ func (b *builder) instruction(in isa.Instruction) {
 	case in.Op.Calls():
 		b.add(&PushAddress{Address: next.PC})
 		b.at = b.ahead(in.K, in.Cycles)
-	case in.Op == isa.RET && !b.at.FirstLap:
-		b.end(&Return{EndCycles: next.Cycles}, next.Cycles)
+	case (in.Op == isa.RET || in.Op == isa.RETI) && !b.at.FirstLap:
+		b.end(&Return{EndsHandler: in.Op == isa.RETI, EndCycles: next.Cycles}, next.Cycles)
 	case in.Op == isa.IJMP || in.Op == isa.ICALL: // which never idle
 		b.end(&JumpIndirect{Calls: in.Op == isa.ICALL, EndCycles: next.Cycles}, next.Cycles)
 	case b.compute(in) || b.transfer(in):

@@ -256,7 +256,8 @@ type Jump struct {
 // and the stack stays at or below its ceiling.
 type Return struct {
 	leaving
-	EndCycles int
+	EndsHandler bool // as [State.Resume] allows
+	EndCycles   int
 }
 
 // JumpIndirect goes to the address in Z, if it is in the program and is not zero.

@@ -57,9 +57,17 @@ type State struct {
 	StackFloor   uint16 // in SRAM: the lowest SP that a push may leave
 	StackCeiling uint16 // at most the end of SRAM: the highest SP that a return may leave
 
+	Resume  Resume
 	Stream  Stream
 	Video   Video
 	Shifter Shifter
+}
+
+// Resume lets blocks end an interrupt handler and go on with the main program. They
+// do so once, and only if the handler has spent no cycles of the stream in polls.
+type Resume struct {
+	StackCeiling uint16 // of the main program; zero forbids it, and is what ending the handler leaves
+	At           int64  // when the handler ended, in cycles from the end of the budget
 }
 
 // Video stands in for the port that has the video pin.

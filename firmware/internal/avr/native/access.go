@@ -120,8 +120,12 @@ func (c *compiler) checkTarget(target asm.Operand) {
 }
 
 func (c *compiler) returnFromCall(op *ir.Return) {
+	ceiling := inFrame(&aFrame.state.StackCeiling)
+	if op.EndsHandler {
+		ceiling = inFrame(&aFrame.state.Resume.StackCeiling)
+	}
 	sp := c.computed(asm.Add, stackPointer, 2)
-	c.load(temp0, inFrame(&aFrame.state.StackCeiling))
+	c.load(temp0, ceiling)
 	c.Branch(asm.Greater, sp, temp0, c.refusal())
 	target := c.allocate()
 	c.load(target, onStack(1))
@@ -129,8 +133,22 @@ func (c *compiler) returnFromCall(op *ir.Return) {
 	c.Compute(asm.ShiftLeft, target, target, 8)
 	c.Compute(asm.Or, target, target, temp0)
 	c.checkTarget(target)
+	if op.EndsHandler {
+		c.resume(op.EndCycles)
+	}
 	c.Move(stackPointer, sp)
 	c.jumpTo(target, op.EndCycles)
+}
+
+func (c *compiler) resume(endCycles int) {
+	resume := &aFrame.state.Resume
+	c.load(temp0, inFrame(&aStream.SpinCycles))
+	c.Branch(asm.NotEqual, temp0, 0, c.refusal())
+	c.setFlag(isa.FlagI, true)
+	c.load(temp0, inFrame(&resume.StackCeiling))
+	c.store(inFrame(&aFrame.state.StackCeiling), temp0)
+	c.store(inFrame(&resume.StackCeiling), 0)
+	c.store(inFrame(&resume.At), c.time(endCycles))
 }
 
 func (c *compiler) jumpIndirect(op *ir.JumpIndirect) {

@@ -97,9 +97,18 @@ func (b *Backend) isTarget(pc uint16) bool { return pc != 0 && int(pc) < b.layou
 
 func (b *Backend) returnFromCall(op *ir.Return, at ir.Point) ir.Exit {
 	s := &b.state
+	ceiling := s.StackCeiling
+	if op.EndsHandler {
+		ceiling = s.Resume.StackCeiling
+	}
 	target := uint16(s.Data[s.SP+1])<<8 | uint16(s.Data[s.SP+2])
-	if s.SP+2 > s.StackCeiling || !b.isTarget(target) {
+	if s.SP+2 > ceiling || !b.isTarget(target) || op.EndsHandler && s.Stream.SpinCycles != 0 {
 		return stopAt(at)
+	}
+	if op.EndsHandler {
+		s.Status |= isa.FlagI
+		s.StackCeiling = ceiling
+		s.Resume = ir.Resume{At: b.time(op.EndCycles)}
 	}
 	s.SP += 2
 	return ir.Exit{Point: ir.Point{PC: target, Cycles: op.EndCycles}}
