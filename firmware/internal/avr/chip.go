@@ -77,7 +77,7 @@ type Chip struct {
 
 	io      [0x100]register
 	sources [mcu.MaxVectors]source
-	events  []func(at uint64)
+	events  []eventAction
 	resets  []func()
 	ports   [mcu.PortCount]*port
 	timers  []*counter
@@ -85,13 +85,13 @@ type Chip struct {
 	adc     *adc
 	dog     *watchdog
 
-	until        uint64 // the end of the Run under way
-	nextUrgent   uint64 // when the next event that is not deferred is due
-	deferred     uint32 // a bit for each event that is
-	deferredSPI  int
-	pending      uint8 // the vector that would be taken next, or zero
-	pendingStale bool
-	lap          lap
+	until       uint64 // the end of the Run under way
+	nextUrgent  uint64 // when the next event that is not deferred is due
+	deferred    uint32 // a bit for each event that is
+	deferredSPI int
+	requested   vectorSet // the interrupts that wait to be taken
+	unsure      vectorSet // those for which that has to be found out again
+	lap         lap
 
 	steady  *steadyClock // nil on the exact clock
 	untimed bool         // the steady clock says when the accesses of the instruction under way happen
@@ -123,8 +123,8 @@ type state struct {
 // core is the CPU's state.
 type core struct {
 	cycle       uint64
-	holdAt      uint64 // interrupts wait at this cycle for one more instruction
-	enabled     uint64 // a bit for each vector whose enable bit is set
+	holdAt      uint64    // interrupts wait at this cycle for one more instruction
+	enabled     vectorSet // those whose enable bit is set
 	pc, sp      uint16
 	lowestSP    uint16
 	lastLoad    uint16 // the SRAM address last read through a pointer
@@ -346,7 +346,7 @@ func (c *Chip) horizon() uint64 { return min(c.until, c.nextUrgent) }
 
 // disturb notes that something other than the CPU may have changed the chip.
 func (c *Chip) disturb() {
-	c.pendingStale = true
+	c.unsure = allVectors
 	c.lap.unchangedUntil = 0
 }
 

@@ -132,16 +132,22 @@ func (c *Chip) newCounter(maxCount uint16, overflow mcu.Interrupt, configure hoo
 	t := &counter{counterState: &c.counterStates[len(c.timers)], chip: c, max: maxCount, overflow: overflow, configure: configure}
 	t.temp = new(byte)
 	t.event = c.newEvent(t.fire)
+	c.events[t.event].vectors = 0
 	t.wireFlags()
 	c.timers = append(c.timers, t)
 	return t
+}
+
+func (t *counter) wireInterrupt(interrupt mcu.Interrupt) {
+	t.chip.wireInterrupt(interrupt)
+	t.chip.events[t.event].vectors |= 1 << interrupt.Vector
 }
 
 // wireFlags hooks the two registers that hold all of a timer's flags and enable bits.
 func (t *counter) wireFlags() {
 	c := t.chip
 	flag := t.overflow.Flag
-	c.wireInterrupt(t.overflow)
+	t.wireInterrupt(t.overflow)
 	c.io[flag.Address].flags = 0xFF // the unused bits stay clear
 	c.beforeRead(func(at uint64) {
 		if at >= t.landmarkAt {
@@ -156,7 +162,7 @@ func (t *counter) wireFlags() {
 }
 
 func (t *counter) addUnit(spec mcu.Compare, invertedPin mcu.Pin) {
-	t.chip.wireInterrupt(spec.Interrupt)
+	t.wireInterrupt(spec.Interrupt)
 	t.units = append(t.units, compareUnit{spec.Interrupt, t.output(spec.Pin), t.output(invertedPin)})
 	t.chip.io[spec.Force.Address].strobes |= spec.Force.Mask
 }

@@ -196,7 +196,7 @@ func (c *Chip) lendCPU(s *ir.State, budgetCycles uint64) {
 	s.StackFloor = max(c.lowestSP, c.ramStart)
 	s.StackCeiling = min(c.returnGuard(), c.ramEnd)
 	// An interrupt that waits only for the I flag needs the reference path's timing.
-	s.Forbidden = withBits(0, isa.FlagI, c.pending != 0 || c.pendingStale)
+	s.Forbidden = withBits(0, isa.FlagI, c.requested|c.unsure != 0)
 }
 
 func (c *Chip) reclaimCPU(s *ir.State) {

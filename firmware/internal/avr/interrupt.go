@@ -12,6 +12,13 @@ const (
 	wakeUpCycles         = 4
 )
 
+// A vectorSet has a bit for each of some interrupts.
+type vectorSet uint64
+
+const allVectors = ^vectorSet(0)
+
+func (s vectorSet) first() uint8 { return uint8(bits.TrailingZeros64(uint64(s))) }
+
 // A source is what requests an interrupt.
 type source struct {
 	mcu.Interrupt
@@ -48,29 +55,26 @@ func (c *Chip) interruptDue() uint8 {
 	if !c.interruptRequested() || c.cycle == c.holdAt {
 		return 0
 	}
-	return c.pending
+	return c.requested.first()
 }
 
 func (c *Chip) interruptRequested() bool { return c.sreg&isa.FlagI != 0 && c.isAnyPending() }
 
 func (c *Chip) isAnyPending() bool {
-	if c.pendingStale {
-		c.findPending()
+	if c.unsure != 0 {
+		c.findRequests()
 	}
-	return c.pending != 0
+	return c.requested != 0
 }
 
-// findPending finds the requested interrupt with the highest priority.
-func (c *Chip) findPending() {
-	c.pending = 0
-	c.pendingStale = false
-	for rest := c.enabled; rest != 0; rest &= rest - 1 {
-		vector := bits.TrailingZeros64(rest)
-		if c.requests(&c.sources[vector]) {
-			c.pending = uint8(vector)
-			return
+func (c *Chip) findRequests() {
+	c.requested &^= c.unsure
+	for rest := c.unsure & c.enabled; rest != 0; rest &= rest - 1 {
+		if c.requests(&c.sources[rest.first()]) {
+			c.requested |= rest & -rest
 		}
 	}
+	c.unsure = 0
 }
 
 func (c *Chip) requests(s *source) bool {
@@ -111,7 +115,8 @@ func (c *Chip) interrupt(vector uint8) {
 	for _, o := range c.observers {
 		o.Interrupt(int(vector))
 	}
-	c.disturb()
+	c.unsure |= 1 << vector
+	c.changesAt(0)
 }
 
 // The sleep modes that differ from power-down.

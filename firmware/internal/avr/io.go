@@ -115,7 +115,10 @@ func (c *Chip) writeRegister(address uint8, value byte) {
 		after(at)
 	}
 	c.data[address] &^= r.strobes
-	c.pendingStale = c.pendingStale || !r.noInterrupt || c.pending != 0
+	c.unsure |= c.requested
+	if !r.noInterrupt {
+		c.unsure = allVectors
+	}
 }
 
 // storeRegister stores the bits of a register that a write can change.

@@ -142,7 +142,7 @@ func (p *port) settle(was byte, at uint64) {
 		for _, l := range p.listeners {
 			l.edge(changed, levels, at)
 		}
-		p.chip.pendingStale = true
+		p.chip.unsure = allVectors
 	}
 	if changed&p.pulsed&^levels != 0 {
 		p.chip.pulseAt = at

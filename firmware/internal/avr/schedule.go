@@ -21,13 +21,19 @@ type schedule struct {
 	booked  uint32 // a bit for each event
 }
 
+// An eventAction is what an event does.
+type eventAction struct {
+	fire    hook
+	vectors vectorSet // the interrupts that it may request
+}
+
 // newEvent returns an event that calls fire, with its exact cycle, before the
 // CPU can see anything later.
 func (c *Chip) newEvent(fire hook) event {
 	if len(c.events) == maxEvents {
 		panic("avr: the model needs more than maxEvents events")
 	}
-	c.events = append(c.events, fire)
+	c.events = append(c.events, eventAction{fire, allVectors})
 	return event(len(c.events) - 1)
 }
 
@@ -116,7 +122,9 @@ func (c *Chip) fireNext() {
 	c.cancel(e)
 	c.findNextEvent()
 	c.dropForecasts()
-	c.events[e](at)
+	c.events[e].fire(at)
 	c.changesAt(0)
-	c.pendingStale = c.pendingStale || isUrgent
+	if isUrgent {
+		c.unsure |= c.events[e].vectors
+	}
 }

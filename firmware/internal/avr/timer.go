@@ -249,7 +249,7 @@ func (t *timer) wireCapture() {
 	spec := t.spec.Capture
 	register := uint16(spec.Register)
 	t.topFlag = spec.Flag
-	c.wireInterrupt(spec.Interrupt)
+	t.wireInterrupt(spec.Interrupt)
 	t.wireLatchedRead(spec.Register, func(uint64) uint16 { return c.word(register) })
 	t.wireRegister(spec.Register, func(value uint16) {
 		c.setWord(register, value)
