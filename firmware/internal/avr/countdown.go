@@ -90,7 +90,7 @@ func findCountdown(r cursor) shortcut {
 			return nil
 		}
 	}
-	return &loop
+	return new(loop)
 }
 
 // take leaves time for a whole lap, which brings the flags up to date.

@@ -36,10 +36,9 @@ func (c *Chip) runFast() {
 		c.runFollowed()
 		return
 	}
-	traced := c.traces()
-	byPace := c.translationsFor(traced)
+	variant := c.variant()
 	for c.program.contains(c.pc) {
-		t := &byPace[c.pace()]
+		t := c.translationFor(variant, c.pace())
 		if t.canEnter(c.burstCycles()) {
 			startsSpin := t.burst(c.burstCycles())
 			if c.cycle >= c.horizon() {
@@ -52,7 +51,7 @@ func (c *Chip) runFast() {
 		if index := t.sites[c.pc].shortcut; index == 0 || !t.shortcuts[index].take(c, c.burstCycles()) {
 			depth := c.depth
 			alone := c.program.instructions[c.pc].alone
-			if traced {
+			if variant&tracing != 0 {
 				c.tracedStep()
 			} else {
 				c.step()

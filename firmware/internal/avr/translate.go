@@ -9,9 +9,12 @@ const (
 	// hotVisits is how often the reference path comes to an address before a block
 	// is made for it. Most of an image runs too seldom to repay translation.
 	hotVisits = 64
+	// hotVisitsInside is the same for an address inside a block, from which the
+	// reference path has only a few steps to go. An interrupt may return to any of them.
+	hotVisitsInside = 16 * hotVisits
 	// warmVisits is enough for an address that a new block leads to. Blocks that
 	// are made together cost less, and can jump straight to each other.
-	warmVisits = 4
+	warmVisits = 16
 	// tailCycles is about how far before an event a block stops for want of time.
 	tailCycles       = 16
 	minSkippedCycles = 512
@@ -35,8 +38,16 @@ type translation struct {
 	shortcuts []shortcut // the first is nil
 }
 
-// translations are by whether they are traced, by whether they are precise, and by pace.
-type translations [2][2]*[paceCount]translation
+type translations [variantCount][paceCount]*translation
+
+// A variant is a set of the things that blocks do only where needed, since they cost time.
+type variant uint8
+
+const (
+	tracing variant = 1 << iota // they give a fuzzer feedback
+	precise                     // as in [ir.Options]
+	variantCount
+)
 
 // A pace says how blocks treat spin loops.
 type pace uint8
@@ -52,7 +63,8 @@ const (
 type site struct {
 	shortcut    uint16 // its index in shortcuts
 	entryCycles uint16 // the least budget with which to start a burst here, or zero for never
-	visits      uint8
+	visits      uint16
+	isInside    bool // a block that starts elsewhere
 	searched    bool // for a shortcut
 	settled     bool // it has a block, or can have none
 	hasBlock    bool
@@ -64,7 +76,17 @@ func (c *Chip) translation() *translation {
 	if c.spin != notSpinning {
 		pace = skippingLaps
 	}
-	return &c.translationsFor(c.traces())[pace]
+	return c.translationFor(c.variant(), pace)
+}
+
+func (c *Chip) variant() (v variant) {
+	if c.traces() {
+		v |= tracing
+	}
+	if c.interruptGapCycles < frequentInterruptCycles && c.steady == nil {
+		v |= precise
+	}
+	return v
 }
 
 func (c *Chip) pace() pace {
@@ -77,21 +99,11 @@ func (c *Chip) pace() pace {
 	return skippingLaps
 }
 
-func (c *Chip) translationsFor(traced bool) *[paceCount]translation {
-	precise := c.interruptGapCycles < frequentInterruptCycles && c.steady == nil
-	byPace := &c.translations[oneIf(traced)][oneIf(precise)]
-	if *byPace == nil {
-		*byPace = c.newTranslations(traced, precise)
+func (c *Chip) translationFor(v variant, pace pace) *translation {
+	if t := c.translations[v][pace]; t != nil {
+		return t
 	}
-	return *byPace
-}
-
-func (c *Chip) newTranslations(traced, precise bool) *[paceCount]translation {
-	var byPace [paceCount]translation
-	for pace := range paceCount {
-		byPace[pace].start(c, pace, traced, precise)
-	}
-	return &byPace
+	return c.newTranslation(v, pace)
 }
 
 func oneIf(condition bool) int {
@@ -101,13 +113,14 @@ func oneIf(condition bool) int {
 	return 0
 }
 
-func (t *translation) start(c *Chip, pace pace, traced, precise bool) {
+func (c *Chip) newTranslation(v variant, pace pace) *translation {
 	spinning := pace != working
-	*t = translation{chip: c, pace: pace, sites: make([]site, len(c.program.instructions)), shortcuts: []shortcut{nil}}
+	t := &translation{chip: c, pace: pace, sites: make([]site, len(c.program.instructions)), shortcuts: []shortcut{nil}}
+	c.translations[v][pace] = t
 	t.options.Spinning = spinning
 	t.options.StartsSpins = !spinning && c.steady == nil // the steady clock must see every lap
-	t.options.Precise = precise
-	if traced {
+	t.options.Precise = v&precise != 0
+	if v&tracing != 0 {
 		t.options.Hits = hitsPerPass(spinning)
 	}
 	t.options.Layout = &ir.Layout{
@@ -130,6 +143,7 @@ func (t *translation) start(c *Chip, pace pace, traced, precise bool) {
 		t.options.Layout.ShifterStatus = uint16(u.spec.A)
 		t.options.Layout.ShifterData = uint16(u.spec.Data)
 	}
+	return t
 }
 
 // forgetTranslations must follow any change to which instructions are marked alone.
@@ -143,7 +157,7 @@ func (t *translation) visit(pc uint16, budgetCycles uint64) {
 	}
 	site := &t.sites[pc]
 	site.visits++
-	if site.visits >= hotVisits || t.chip.policy.eager {
+	if site.visits >= hotVisitsInside || site.visits >= hotVisits && !site.isInside || t.chip.policy.eager {
 		t.add(t.translateFrom(pc))
 	}
 }
@@ -169,10 +183,9 @@ func (t *translation) translateFrom(start uint16) []*ir.Block {
 			queue = append(queue, block.Successors()...)
 		}
 	}
-	// The visits to the middle of a block were no reason to start another there.
 	for _, block := range blocks {
-		for _, step := range block.Steps {
-			t.sites[step.At.PC].visits = 0
+		for _, pc := range block.Addresses {
+			t.sites[pc].isInside = true
 		}
 	}
 	return blocks

@@ -52,7 +52,7 @@ func TestChipCarriesOnWhenItsBackendFails(t *testing.T) {
 	got.policy.eager = true
 	want.Run(500)
 	got.Run(500)
-	plain := &got.translations[0][0][0]
+	plain := got.translations[0][working]
 	plain.backend = fullBackend{plain.backend}
 	requireAlike(t, random, want, got)
 	assert.True(t, got.policy.portable)

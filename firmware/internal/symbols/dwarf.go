@@ -1,6 +1,7 @@
 package symbols
 
 import (
+	"cmp"
 	"debug/dwarf"
 	"debug/elf"
 	"iter"
@@ -17,8 +18,7 @@ const maxDepth = 32
 type debugInfo struct {
 	data      *dwarf.Data
 	nodes     []*node // in the file's order, so parents come before their children
-	byOffset  map[dwarf.Offset]*node
-	addresses []byte // DWARF 5's table of addresses
+	addresses []byte  // DWARF 5's table of addresses
 }
 
 // A node is an entry in its place in the tree.
@@ -48,7 +48,7 @@ func readDebugInfo(file *elf.File) *debugInfo {
 func newDebugInfo(data *dwarf.Data) *debugInfo {
 	// At some damage the reader gives the end of a list for ever, with no error.
 	const maxEndsRunning = 256
-	info := &debugInfo{data: data, byOffset: map[dwarf.Offset]*node{}}
+	info := &debugInfo{data: data}
 	reader := data.Reader()
 	var parent *node
 	for ends := 0; ends < maxEndsRunning; {
@@ -64,12 +64,30 @@ func newDebugInfo(data *dwarf.Data) *debugInfo {
 			continue
 		}
 		ends = 0
+		if tellsOfArguments(entry) {
+			reader.SkipChildren()
+			continue
+		}
 		added := info.add(entry, parent)
 		if entry.Children {
 			parent = added
 		}
 	}
 	return info
+}
+
+// tellsOfArguments finds about half of all entries, which nothing here needs.
+func tellsOfArguments(entry *dwarf.Entry) bool {
+	const tagOldCallSite = dwarf.Tag(0x4109) // DW_TAG_GNU_call_site, which GCC writes before DWARF 5
+	return entry.Tag == dwarf.TagFormalParameter || entry.Tag == dwarf.TagCallSite || entry.Tag == tagOldCallSite
+}
+
+func (d *debugInfo) nodeAt(offset dwarf.Offset) *node {
+	i, found := slices.BinarySearchFunc(d.nodes, offset, func(n *node, offset dwarf.Offset) int { return cmp.Compare(n.Offset, offset) })
+	if !found {
+		return nil
+	}
+	return d.nodes[i]
 }
 
 func (d *debugInfo) add(entry *dwarf.Entry, parent *node) *node {
@@ -80,7 +98,6 @@ func (d *debugInfo) add(entry *dwarf.Entry, parent *node) *node {
 		parent.children = append(parent.children, n)
 	}
 	d.nodes = append(d.nodes, n)
-	d.byOffset[entry.Offset] = n
 	return n
 }
 
@@ -100,7 +117,7 @@ func (n *node) has(attr dwarf.Attr) bool { return n.Val(attr) != nil }
 func (d *debugInfo) follow(n *node, attrs ...dwarf.Attr) *node {
 	for _, attr := range attrs {
 		if offset, ok := n.Val(attr).(dwarf.Offset); ok {
-			return d.byOffset[offset]
+			return d.nodeAt(offset)
 		}
 	}
 	return nil

@@ -3,6 +3,7 @@ package ir
 // A Block is entered at its first step. Its last step always leaves it.
 type Block struct {
 	Start       uint16
+	Addresses   []uint16 // of its instructions
 	Steps       []Step
 	MaxCycles   int // on the longest way through, without the laps that loops add
 	EntryCycles int // the budget must be more than this for the block to start
@@ -88,7 +89,22 @@ type Number []Byte
 const MaxNumberBytes = 4
 
 // Pair returns the number in a register and the next.
-func Pair(low Byte) Number { return Number{low, low + 1} }
+func Pair(low Byte) Number { return registers[low : low+2 : low+2] }
+
+// Single returns the number in one byte. Most are a register, and need no memory of their own.
+func Single(b Byte) Number {
+	if b.IsRegister() {
+		return registers[b : b+1 : b+1]
+	}
+	return Number{b}
+}
+
+var registers = func() (all [Registers]Byte) {
+	for i := range all {
+		all[i] = Byte(i)
+	}
+	return all
+}()
 
 // Bits returns the width of the number.
 func (n Number) Bits() int { return 8 * len(n) }

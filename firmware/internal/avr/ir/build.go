@@ -18,17 +18,16 @@ const (
 type builder struct {
 	Source
 	Options
-	block   *Block
-	at      Point
-	visited []uint16
-	laps    int // round the loop that the block starts
-	ended   bool
+	block *Block
+	at    Point
+	laps  int // round the loop that the block starts
+	ended bool
 }
 
-func build(source Source, start uint16, options Options) *Block {
+func build(source Source, start uint16, options Options, room []Step) *Block {
 	b := &builder{Source: source, Options: options, at: Point{PC: start}}
-	b.block = &Block{Start: start, Steps: make([]Step, 0, shortBlockCycles)}
-	b.visited = make([]uint16, 0, LongBlockCycles)
+	b.block = &Block{Start: start, Steps: room}
+	b.block.Addresses = make([]uint16, 0, LongBlockCycles)
 	for !b.ended {
 		switch {
 		case !b.Allows(b.at.PC):
@@ -38,11 +37,11 @@ func build(source Source, start uint16, options Options) *Block {
 		case b.at.FirstLap:
 			b.instruction(b.Instruction(b.at.PC))
 		case b.unrolls():
-			b.visited = b.visited[:0]
-		case b.isLongEnough() || slices.Contains(b.visited, b.at.PC):
+			b.block.Addresses = b.block.Addresses[:0]
+		case b.isLongEnough() || slices.Contains(b.block.Addresses, b.at.PC):
 			b.end(&Jump{Exit: Exit{Point: b.at}}, b.at.Cycles)
 		default:
-			b.visited = append(b.visited, b.at.PC)
+			b.block.Addresses = append(b.block.Addresses, b.at.PC)
 			if !b.shiftLoop() && !b.countdown() && !b.await() {
 				b.instruction(b.Instruction(b.at.PC))
 			}
@@ -54,7 +53,7 @@ func build(source Source, start uint16, options Options) *Block {
 // unrolls reports whether the block has come back to its start, with room for another
 // lap. Within a block, a lap needs neither its flags stored nor its registers loaded.
 func (b *builder) unrolls() bool {
-	if b.at.PC != b.block.Start || len(b.visited) == 0 {
+	if b.at.PC != b.block.Start || len(b.block.Addresses) == 0 {
 		return false
 	}
 	b.laps++

@@ -27,11 +27,11 @@ func (b *builder) compute(in isa.Instruction) bool {
 		b.logic(Xor, d, Constant(0xFF))
 		b.add(&SetFlag{isa.FlagC, true})
 	case isa.LSR:
-		b.add(&ShiftRight{Number{d}, FillZero})
+		b.add(&ShiftRight{Single(d), FillZero})
 	case isa.ASR:
-		b.add(&ShiftRight{Number{d}, FillSign})
+		b.add(&ShiftRight{Single(d), FillSign})
 	case isa.ROR:
-		b.add(&ShiftRight{Number{d}, FillCarry})
+		b.add(&ShiftRight{Single(d), FillCarry})
 	case isa.SWAP:
 		b.add(&Swap{Register: d})
 	case isa.MUL, isa.MULS, isa.MULSU:
@@ -58,12 +58,12 @@ func secondOperand(in isa.Instruction) Byte {
 	return Byte(in.R)
 }
 
-func (b *builder) copy(to, from Byte) { b.add(&Copy{To: Number{to}, From: Number{from}}) }
+func (b *builder) copy(to, from Byte) { b.add(&Copy{To: Single(to), From: Single(from)}) }
 
 func (b *builder) logic(operator Operator, d, r Byte) {
 	switch {
 	case d != r:
-		b.add(&Logic{operator, Number{d}, d, r})
+		b.add(&Logic{operator, Single(d), d, r})
 	case operator == Xor:
 		b.copy(d, Constant(0))
 		b.add(&Logic{And, nil, Constant(0), Constant(0)})
@@ -86,7 +86,7 @@ func (b *builder) setFlag(flag byte, set bool) bool {
 
 func (b *builder) sum(in isa.Instruction) bool {
 	d := Number{Byte(in.D)}
-	sum := &Sum{To: d, A: d, B: Number{secondOperand(in)}, Subtracts: true, Writes: SumFlags}
+	sum := &Sum{To: d, A: d, B: Single(secondOperand(in)), Subtracts: true, Writes: SumFlags}
 	sum.Carries = in.Op == isa.ADC || in.Op == isa.SBC || in.Op == isa.SBCI || in.Op == isa.CPC
 	switch in.Op {
 	case isa.SUB, isa.SUBI, isa.SBC, isa.SBCI:
@@ -130,9 +130,9 @@ func (b *builder) transfer(in isa.Instruction) bool {
 	case isa.CBI:
 		return b.writeVideo(in, Constant(0), in.R)
 	case isa.PUSH:
-		b.add(&Push{Registers: []Byte{d}})
+		b.add(&Push{Registers: Single(d)})
 	case isa.POP:
-		b.add(&Pop{Registers: []Byte{d}})
+		b.add(&Pop{Registers: Single(d)})
 	default:
 		return false
 	}

@@ -1,6 +1,11 @@
 package ir
 
-import "github.com/vblank/vblank/firmware/internal/avr/isa"
+import (
+	"slices"
+	"sync"
+
+	"github.com/vblank/vblank/firmware/internal/avr/isa"
+)
 
 // Code is a program's instructions.
 type Code interface {
@@ -40,10 +45,15 @@ type Options struct {
 	Hits        uint8 // what each pass over an edge counts for the fuzzer, or zero for no feedback
 }
 
+// roomForSteps spares a short replay the garbage of growing each block.
+var roomForSteps = sync.Pool{New: func() any { return new([2 * LongBlockCycles]Step) }}
+
 // Translate returns the block that starts at an address, or nil if the
 // instruction there is for the reference path.
 func Translate(source Source, start uint16, options Options) *Block {
-	block := build(source, start, options)
+	room := roomForSteps.Get().(*[2 * LongBlockCycles]Step)
+	defer roomForSteps.Put(room)
+	block := build(source, start, options, room[:0])
 	if block.MaxCycles == 0 {
 		return nil
 	}
@@ -53,5 +63,6 @@ func Translate(source Source, start uint16, options Options) *Block {
 	fuse(block)
 	placeBudgetChecks(block, options.Precise)
 	markLiveFlags(block)
+	block.Steps = slices.Clone(block.Steps)
 	return block
 }
