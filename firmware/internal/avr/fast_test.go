@@ -51,7 +51,7 @@ func randomProgram(random *rand.Rand, templates []string) []byte {
 	}
 	return avrtest.Assemble(source + `
 		wait: push r16; ldi r16, 9; dec r16; brne .-1; pop r16; ret
-		handler: push r1; push r0; in r0, SREG; push r0; clr r1; lds r0, 0x300; inc r0; sts 0x300, r0
+		handler: push r1; push r0; in r0, SREG; push r0; clr r1; lds r0, 0x300; inc r0; sts 0x300, r0; in r0, PINB; sts 0x301, r0
 		pop r0; out SREG, r0; pop r0; pop r1; reti
 		main: ` + avrtest.Random(random, templates, 150) + "jmp main")
 }

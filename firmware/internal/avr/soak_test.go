@@ -15,12 +15,14 @@ func TestSoakNoiseRunsAlikeOnBothPaths(t *testing.T) {
 	}
 }
 
-func TestSoakStreamsAndDelaysMatchReference(t *testing.T) {
+func TestSoakStreamsAndTimersMatchReference(t *testing.T) {
 	for seed := range uint64(600) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			checkStream(t, seed)
 			checkShifter(t, seed)
 			checkDelays(t, seed)
+			checkPeriods(t, seed)
+			checkForecasts(t, seed)
 		})
 	}
 }

@@ -82,6 +82,18 @@ func TestStreamedBytesMatchReference(t *testing.T) {
 	}
 }
 
+func TestPollsAreChargedToWhoeverMadeThem(t *testing.T) {
+	const send = "out SPDR, r1; " + pollSPI + "inc r1; "
+	flash := avrtest.Assemble(handling(timer0OverflowVector, send+"reti") +
+		"put SPCR, 0x50; put TCCR0B, 2; put TIMSK0, 1; again: cli; " + send + "sei; " + nops(30) + "rjmp again; nop; nop")
+	want := loadWithScreen(t, flash, 1024, reference)
+	got := loadWithScreen(t, flash, 1024)
+	got.chip.policy.eager = true
+	want.chip.Run(30_000)
+	got.chip.Run(30_000)
+	requireSameState(t, want.chip, got.chip)
+}
+
 func TestDisplayTransferTakesFewCalls(t *testing.T) {
 	for name, wait := range map[string]string{"counted": nops(14), "polled": pollSPI + "in r0, SPDR; "} {
 		source := "put SPCR, 0x50; put SPSR, 1; again: out SPDR, r24; " + wait + "inc r24; rjmp again"

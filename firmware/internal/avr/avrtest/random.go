@@ -155,12 +155,16 @@ var Idioms = []string{
 	aim + "ldi r17, {few}; ld r0, X+; out PORTD, r0; " + strings.Repeat("lsl r0; out PORTD, r0; ", 7) + "dec r17; brne .-17",
 	aim + "ldi r17, {few}; rjmp .+4; nop; lsl r0; out PORTD, r0; ld r0, X+; out PORTD, r0; " +
 		strings.Repeat("nop; nop; nop; lsl r0; out PORTD, r0; ", 5) + "nop; nop; lsl r0; dec r17; out PORTD, r0; brne .-35",
+	aim + "sbi DDRD, 7; ldi r17, {few}; rjmp .+33; lsl r0; out PORTD, r0; " + sixShifts + "ld r0, X+; out PORTD, r0; dec r17; brne .-35",
+	aim + "sbi DDRD, 7; ldi r17, {few}; rjmp .+32; out PORTD, r0; " + sixShifts + "ld r0, X+; out PORTD, r0; lsl r0; dec r17; brne .-35",
 	aim + "ld r{data}, {step}; ld r{data2}, {step}; st {step2}, r{any}; st {step2}, r{any2}",
 	"bst r{any}, {few+1}; in r{high}, PORTD; bld r{high}, 7; out PORTD, r{high}; " +
 		"bst r{any}, {few}; in r{high}, PORTD; bld r{high}, 7; out PORTD, r{high}; in r{any2}, PIND",
 	"bst r{any}, {bit}; bld r{any2}, 7; out PORTD, r{any2}; bst r{any}, {bit2}; bld r{any2}, 7; out PORTD, r{any2}",
 	"out PORTD, r{any}; nop; lsl r{any}; out PORTD, r{any}; nop; lsl r{any}; out PORTD, r{any}; lsl r{any}; out PORTD, r{any}",
 }
+
+var sixShifts = strings.Repeat("nop; nop; nop; lsl r0; out PORTD, r0; ", 6)
 
 // pixels repeats a template for each bit from first down to last.
 func pixels(format string, first, last int) (source string) {
