@@ -62,7 +62,6 @@ type eventPlan struct {
 	bookedUnits uint8
 	idleFlags   byte  // of the units whose matches do no more than raise them
 	pulseUnits  uint8 // the booked ones whose match only ends a pulse
-	isSensed    bool  // a peripheral reacts to its edges
 	isBooked    bool
 	isOverheard bool // the others may make edges, so none can be left out
 }
@@ -180,8 +179,6 @@ func (o outputPin) take(taken, high bool, at uint64) {
 		o.port.take(o.mask, taken, high, at)
 	}
 }
-
-func (o outputPin) isSensed() bool { return o.port != nil && o.port.sensed()&o.mask != 0 }
 
 func (o outputPin) isUrgentFor(t *counter) bool {
 	return o.port != nil && o.port.urgentFor(t)&o.mask != 0
@@ -485,9 +482,6 @@ func (t *counter) reschedule() {
 		}
 		if !ch.connected && !c.isSet(unit.Enable) {
 			t.idleFlags |= unit.Flag.Mask
-		}
-		if ch.connected && (unit.pin.isSensed() || unit.invertedPin.isSensed()) {
-			t.isSensed = true
 		}
 		if t.onlyEndsPulses(i) {
 			t.pulseUnits |= 1 << i

@@ -105,23 +105,30 @@ func TestFeedbackIsTheSameOnBothPaths(t *testing.T) {
 }
 
 // A fuzzer's findings must not depend on which worker's chip ran an input.
+func checkFeedbackForgetsThePast(t *testing.T, random *rand.Rand, flash []byte) {
+	used, fresh := load(t, flash, wired).translating(random), load(t, flash, wired)
+	ignore := random.Uint64()
+	want, got := &Feedback{Ignore: ignore}, &Feedback{Ignore: ignore}
+	fresh.SetFeedback(want)
+	used.SetFeedback(got)
+	used.Run(random.Uint64N(20_000))
+	snapshot := used.Snapshot(nil)
+	used.Run(60_000)
+	got.Clear()
+	got.ClearFlashReads()
+	for _, chip := range []*rig{used, fresh} {
+		require.NoError(t, chip.Restore(snapshot))
+		chip.Run(50_000)
+	}
+	requireSameFeedback(t, want, got)
+}
+
 func TestFeedbackDoesNotDependOnWhatRanBefore(t *testing.T) {
-	forEachRandomProgram(t, 16, func(t *testing.T, random *rand.Rand, flash []byte) {
-		used, fresh := load(t, flash, wired).translating(random), load(t, flash, wired)
-		want, got := &Feedback{}, &Feedback{}
-		fresh.SetFeedback(want)
-		used.SetFeedback(got)
-		used.Run(random.Uint64N(20_000))
-		snapshot := used.Snapshot(nil)
-		used.Run(60_000)
-		got.Clear()
-		got.ClearFlashReads()
-		for _, chip := range []*rig{used, fresh} {
-			require.NoError(t, chip.Restore(snapshot))
-			chip.Run(50_000)
-		}
-		requireSameFeedback(t, want, got)
-	})
+	forEachRandomProgram(t, 16, checkFeedbackForgetsThePast)
+	for seed := range seeds(16) {
+		random := rand.New(rand.NewPCG(seed, 7))
+		checkFeedbackForgetsThePast(t, random, delayProgram(random, clockDelay, clockTests[int(seed)%len(clockTests)]))
+	}
 }
 
 func requireSameFeedback(t *testing.T, want, got *Feedback) {

@@ -29,7 +29,7 @@ func (t *counter) recordPeriod(end uint64) {
 	start := t.syncedAt
 	count := t.count
 	outputs := t.outputs()
-	mayRepeat := t.isSettled() && !t.shape.dualSlope && t.rate == 0 && !t.isSensed
+	mayRepeat := t.isSettled() && !t.shape.dualSlope && t.rate == 0
 	p.start = start
 	p.flags = 0
 	p.edges = p.edges[:0]

@@ -58,6 +58,30 @@ func TestTimersLeftAloneMatchSteppedOnes(t *testing.T) {
 	}
 }
 
+func TestAFlagRisesAgainWheneverInThePeriodItIsCleared(t *testing.T) {
+	const wait = "ldi r25, 1; sbiw r24, 1; brne .-1; "
+	for phase := range 32 {
+		chip := run(t, 4000, "put OCR0A, 31; put OCR0B, 5; put TCCR0A, 3; put TIMSK0, 1; put TCCR0B, 9; "+
+			wait+"in r0, TCNT0; "+wait+nops(phase)+"put TIFR0, 4; "+wait+"in r20, TIFR0")
+		assert.NotZero(t, chip.registers(1)[0]&4, "phase %d", phase)
+	}
+}
+
+func TestRestoredChipForgetsItsOwnPeriod(t *testing.T) {
+	const source = "sbi DDRB, 1; put TCCR1A, 0xC2; put TCCR1B, 0x18; put ICR1L, 255; lds r0, 0x200; sts OCR1AL, r0; " +
+		"put TCCR1B, 0x19; put SMCR, 1; sleep"
+	var chips [2]*rig
+	for i := range chips {
+		chips[i] = boot(t, source, shortPulsesOnPB1)
+		chips[i].RAM()[0x200] = byte(10 + i)
+		chips[i].Run(2000)
+		chips[i].Run(chips[i].nextDue + 4*256)
+	}
+	require.NoError(t, chips[0].Restore(chips[1].Snapshot(nil)))
+	chips[0].Run(chips[0].Cycle() + 256)
+	assert.EqualValues(t, 12, chips[0].pulse()[1])
+}
+
 func TestOnlyTheEndOfAShortPulseComesLate(t *testing.T) {
 	const instructionCycles = 4
 	for pulseCycles, wantLate := range map[int]bool{shortPulseCycles - 1: true, shortPulseCycles: false} {

@@ -9,6 +9,14 @@ import (
 
 func TestSoakFastPathMatchesReference(t *testing.T) { forEachRandomProgram(t, 4000, checkFastPath) }
 
+func TestSoakSteadyFastPathMatchesReference(t *testing.T) {
+	forEachRandomProgram(t, 1000, checkSteadyFastPath)
+}
+
+func TestSoakFeedbackForgetsThePast(t *testing.T) {
+	forEachRandomProgram(t, 600, checkFeedbackForgetsThePast)
+}
+
 func TestSoakNoiseRunsAlikeOnBothPaths(t *testing.T) {
 	for seed := range uint64(3000) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) { checkNoise(t, seed) })

@@ -160,16 +160,18 @@ func TestAddedWorkMovesNoEdge(t *testing.T) {
 	}
 }
 
+func checkSteadyFastPath(t *testing.T, random *rand.Rand, flash []byte) {
+	options := []option{wired, steadily}
+	if random.IntN(2) == 0 {
+		options = append(options, withVideo)
+	}
+	fast := load(t, flash, options...)
+	fast.translating(random)
+	requireAlike(t, random, load(t, flash, append(options, reference)...), fast)
+}
+
 func TestSteadyFastPathMatchesReference(t *testing.T) {
-	forEachRandomProgram(t, 16, func(t *testing.T, random *rand.Rand, flash []byte) {
-		options := []option{wired, steadily}
-		if random.IntN(2) == 0 {
-			options = append(options, withVideo)
-		}
-		fast := load(t, flash, options...)
-		fast.translating(random)
-		requireAlike(t, random, load(t, flash, append(options, reference)...), fast)
-	})
+	forEachRandomProgram(t, 16, checkSteadyFastPath)
 }
 
 func TestSteadyStreamMatchesReference(t *testing.T) {

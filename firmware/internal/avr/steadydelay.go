@@ -18,7 +18,8 @@ func (s *steadyClock) delay() bool {
 	}
 	switch {
 	case s.delayAt != c.pc:
-		if !c.onReferencePath() {
+		// A spin ends with the first instruction, and must not be charged for the laps.
+		if !c.onReferencePath() && c.spin == notSpinning {
 			s.computed(c.skipLaps(loop, max(s.unwatchedCycles(), 1)-1))
 		}
 		return false

@@ -22,7 +22,7 @@ import (
 func TestRandomProgramsUseEveryOperation(t *testing.T) {
 	used := map[string]bool{}
 	all := slices.Concat(avrtest.Instructions, avrtest.Idioms, peripheralTemplates, displayTemplates, shifterTemplates)
-	for seed := range uint64(6) {
+	for seed := range uint64(12) {
 		chip := load(t, randomProgram(rand.New(rand.NewPCG(seed, 0)), all), wired, videoOn([]mcu.Pin{mcu.PD7, mcu.PD1}[seed%2]))
 		chip.SetFeedback(&Feedback{})
 		source := chip.translation()

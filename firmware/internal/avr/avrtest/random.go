@@ -156,7 +156,7 @@ var Idioms = []string{
 	aim + "ldi r17, {few}; rjmp .+4; nop; lsl r0; out PORTD, r0; ld r0, X+; out PORTD, r0; " +
 		strings.Repeat("nop; nop; nop; lsl r0; out PORTD, r0; ", 5) + "nop; nop; lsl r0; dec r17; out PORTD, r0; brne .-35",
 	aim + "sbi DDRD, 7; ldi r17, {few}; rjmp .+33; lsl r0; out PORTD, r0; " + sixShifts + "ld r0, X+; out PORTD, r0; dec r17; brne .-35",
-	aim + "sbi DDRD, 7; ldi r17, {few}; rjmp .+32; out PORTD, r0; " + sixShifts + "ld r0, X+; out PORTD, r0; lsl r0; dec r17; brne .-35",
+	aim + "sbi DDRD, 7; ldi r17, {few}; rjmp .+32; out PORTD, r0; " + sixShifts + "ld r0, X+; out PORTD, r0; lsl r0; dec r17; brne .-35; sts {ram}, r0",
 	aim + "ld r{data}, {step}; ld r{data2}, {step}; st {step2}, r{any}; st {step2}, r{any2}",
 	"bst r{any}, {few+1}; in r{high}, PORTD; bld r{high}, 7; out PORTD, r{high}; " +
 		"bst r{any}, {few}; in r{high}, PORTD; bld r{high}, 7; out PORTD, r{high}; in r{any2}, PIND",
