@@ -2,7 +2,6 @@ package avr
 
 import (
 	"math/bits"
-	"slices"
 
 	"github.com/vblank/vblank/firmware/internal/avr/ir"
 	"github.com/vblank/vblank/firmware/internal/avr/mcu"
@@ -25,22 +24,9 @@ type counter struct {
 	configure hook  // reads the timer's control registers
 	temp      *byte // the upper byte of a wide register on its way in or out
 
-	forecast    *ir.Forecast // of the count, or nil
-	period      period
-	isRecording bool   // the period
-	landmarkAt  uint64 // the cycle of the next tick from a landmark, or an earlier one
-}
-
-// A compareUnit is the wiring of one output compare unit.
-type compareUnit struct {
-	mcu.Interrupt
-	pin, invertedPin outputPin
-}
-
-// An outputPin has no port if the chip does not bring the signal out.
-type outputPin struct {
-	port *port
-	mask byte
+	forecast   *ir.Forecast // of the count, or nil
+	period     period
+	landmarkAt uint64 // the cycle of the next tick from a landmark, or an earlier one
 }
 
 type counterState struct {
@@ -55,15 +41,6 @@ type counterState struct {
 	blocked     bool  // the count was written, so the next tick matches nothing
 	outputUnits uint8 // those that are connected to a pin
 	eventPlan
-}
-
-// An eventPlan says which landmarks are events.
-type eventPlan struct {
-	bookedUnits uint8
-	idleFlags   byte  // of the units whose matches do no more than raise them
-	pulseUnits  uint8 // the booked ones whose match only ends a pulse
-	isBooked    bool
-	isOverheard bool // the others may make edges, so none can be left out
 }
 
 // A shape is a way of counting.
@@ -85,47 +62,6 @@ const (
 	loadAtBottom
 	loadNever
 )
-
-// A channel is the state of a compare unit.
-type channel struct {
-	compare, buffer uint16
-	waveform
-	high bool
-}
-
-// A waveform says what a compare unit does to its output, and which pins show it.
-type waveform struct {
-	up, down, wrap action // at a match on either slope, and on wrapping to zero
-	connected      bool
-	complementary  bool // the inverted pin is connected too
-}
-
-type action uint8
-
-// These are in the order of the COM bits outside PWM modes.
-const (
-	keepOutput action = iota
-	toggleOutput
-	clearOutput
-	setOutput
-)
-
-func (a action) apply(high bool) bool {
-	return a == setOutput || a == keepOutput && high || a == toggleOutput && !high
-}
-
-// plainWaveform is the meaning of the COM bits outside PWM modes.
-func plainWaveform(com byte) waveform {
-	return waveform{up: action(com), down: action(com), connected: com != 0}
-}
-
-// pwmWaveform is high while the count is below the compare value, or the inverse.
-func pwmWaveform(inverted bool) waveform {
-	if inverted {
-		return waveform{up: setOutput, down: clearOutput, wrap: clearOutput, connected: true}
-	}
-	return waveform{up: clearOutput, down: setOutput, wrap: setOutput, connected: true}
-}
 
 func (c *Chip) newCounter(maxCount uint16, overflow mcu.Interrupt, configure hook) *counter {
 	t := &counter{counterState: &c.counterStates[len(c.timers)], chip: c, max: maxCount, overflow: overflow, configure: configure}
@@ -158,42 +94,6 @@ func (t *counter) wireFlags() {
 	c.beforeWrite(t.sync, flag, t.overflow.Enable)
 	c.afterWrite(func(uint64) { t.period.cycles = 0 }, flag) // which may have cleared an idle one
 	c.afterWrite(func(uint64) { t.reschedule() }, t.overflow.Enable)
-}
-
-func (t *counter) addUnit(spec mcu.Compare, invertedPin mcu.Pin) {
-	t.wireInterrupt(spec.Interrupt)
-	t.units = append(t.units, compareUnit{spec.Interrupt, t.output(spec.Pin), t.output(invertedPin)})
-	t.chip.io[spec.Force.Address].strobes |= spec.Force.Mask
-}
-
-func (t *counter) output(pin mcu.Pin) outputPin {
-	p := t.chip.portOf(pin)
-	if p != nil && (len(p.timers) == 0 || p.timers[len(p.timers)-1] != t) {
-		p.timers = append(p.timers, t)
-	}
-	return outputPin{p, pin.Mask()}
-}
-
-func (o outputPin) take(taken, high bool, at uint64) {
-	if o.port != nil {
-		o.port.take(o.mask, taken, high, at)
-	}
-}
-
-func (o outputPin) isUrgentFor(t *counter) bool {
-	return o.port != nil && o.port.urgentFor(t)&o.mask != 0
-}
-
-// channelOn returns the first channel that is connected to any of some pins of a port, or nil.
-func (t *counter) channelOn(p *port, pins byte) *channel {
-	isAmong := func(o outputPin) bool { return o.port == p && o.mask&pins != 0 }
-	for i := range t.units {
-		unit := &t.units[i]
-		if ch := &t.channels[i]; ch.connected && isAmong(unit.pin) || ch.complementary && isAmong(unit.invertedPin) {
-			return ch
-		}
-	}
-	return nil
 }
 
 func (c *Chip) syncTimers() {
@@ -332,9 +232,7 @@ func (t *counter) tick(at uint64) {
 		ch := &s.channels[i]
 		if high := s.nextOutput(ch, matched>>i&1 != 0, atTop); high != ch.high {
 			t.setOutput(i, high, at)
-			if t.isRecording {
-				t.period.edges = append(t.period.edges, outputEdge{at - t.period.start, i, high})
-			}
+			t.period.noteEdge(i, high, at)
 		}
 	}
 }
@@ -378,58 +276,6 @@ func (s *counterState) loadBuffers(point loadPoint) {
 	}
 }
 
-// nextOutput returns a channel's output after a tick.
-func (s *counterState) nextOutput(ch *channel, matched, atTop bool) bool {
-	high := ch.high
-	switch {
-	case matched && s.down:
-		high = ch.down.apply(high)
-	case matched:
-		high = ch.up.apply(high)
-	}
-	switch {
-	case !atTop:
-	case !s.shape.dualSlope:
-		high = ch.wrap.apply(high)
-	case ch.wrap != keepOutput && ch.compare < s.top:
-		// For symmetry, the way down starts as if the way up had matched.
-		high = ch.up.apply(high)
-	}
-	return high
-}
-
-func (t *counter) setOutput(i int, high bool, at uint64) {
-	ch := &t.channels[i]
-	unit := &t.units[i]
-	ch.high = high
-	unit.pin.take(true, high, at)
-	if ch.complementary {
-		unit.invertedPin.take(true, !high, at)
-	}
-}
-
-// setWaveform connects or disconnects a channel's pins, and forces a match if asked to.
-func (t *counter) setWaveform(i int, w waveform, force bool, at uint64) {
-	ch := &t.channels[i]
-	unit := &t.units[i]
-	was := ch.waveform
-	ch.waveform = w
-	t.outputUnits = withBits(t.outputUnits, 1<<i, w.connected)
-	if p := unit.pin.port; p != nil && p.overheard != 0 && w != was {
-		p.sync(at)
-		defer p.rescheduleTimers() // a rival may have come or gone
-	}
-	if force {
-		ch.high = w.up.apply(ch.high)
-	}
-	if w.connected || was.connected {
-		unit.pin.take(w.connected, ch.high, at)
-	}
-	if w.complementary || was.complementary {
-		unit.invertedPin.take(w.complementary, !ch.high, at)
-	}
-}
-
 func (t *counter) setShape(s shape) {
 	t.shape = s
 	t.down = t.down && s.dualSlope
@@ -469,60 +315,3 @@ func (t *counter) cycleAfter(ticks uint16) uint64 {
 }
 
 func (t *counter) nextLandmarkAt() uint64 { return t.cycleAfter(t.ticksToLandmark(t.allUnits())) }
-
-// reschedule finds the landmarks that could interrupt or move an urgent pin, and books the next.
-func (t *counter) reschedule() {
-	c := t.chip
-	t.eventPlan = eventPlan{}
-	for i := range t.units {
-		ch := &t.channels[i]
-		unit := &t.units[i]
-		if c.isSet(unit.Enable) || ch.connected && unit.pin.isUrgentFor(t) || ch.complementary && unit.invertedPin.isUrgentFor(t) {
-			t.bookedUnits |= 1 << i
-		}
-		if !ch.connected && !c.isSet(unit.Enable) {
-			t.idleFlags |= unit.Flag.Mask
-		}
-		if t.onlyEndsPulses(i) {
-			t.pulseUnits |= 1 << i
-		}
-		if p := unit.pin.port; p != nil && p.overheard != 0 && t.channelOn(p, p.overheard) != nil {
-			t.isOverheard = true
-		}
-	}
-	// The top's flag and its enable bit sit at the same place in their registers.
-	atTurns := t.overflow.Enable.Mask | t.topFlag.Mask
-	t.isBooked = t.bookedUnits != 0 || c.data[t.overflow.Enable.Address]&atTurns != 0
-	t.bookNext()
-}
-
-// onlyEndsPulses reports whether all that a unit's match can do is raise the pin with short pulses.
-func (t *counter) onlyEndsPulses(i int) bool {
-	unit := &t.units[i]
-	p := unit.pin.port
-	if p == nil || unit.pin.mask&p.pulsed&t.chip.data[p.ddr]&^p.sensed() == 0 || t.hasRivalOn(unit.pin) {
-		return false
-	}
-	return t.channels[i].waveform == pwmWaveform(true) && !t.shape.dualSlope && !t.chip.isSet(unit.Enable)
-}
-
-// hasRivalOn reports whether another timer could drive a pin.
-func (t *counter) hasRivalOn(pin outputPin) bool {
-	drives := func(unit compareUnit) bool { return unit.pin == pin || unit.invertedPin == pin }
-	return slices.ContainsFunc(pin.port.timers, func(other *counter) bool { return other != t && slices.ContainsFunc(other.units, drives) })
-}
-
-// bookNext must follow any change to the count or to what it is compared with.
-func (t *counter) bookNext() {
-	t.landmarkAt = 0
-	t.period.cycles = 0
-	t.forecastCount()
-	at := uint64(never)
-	if t.isBooked {
-		at = t.cycleAfter(t.ticksToLandmark(t.bookedUnits))
-	}
-	if t.pulseUnits != 0 && at-t.chip.pulseAt < t.chip.config.ShortPulses.Cycles {
-		at = t.cycleAfter(t.ticksToLandmark(t.bookedUnits &^ t.pulseUnits))
-	}
-	t.chip.book(t.event, at)
-}

@@ -30,7 +30,7 @@ type fastPath struct {
 
 // runFast executes blocks, shortcuts and single instructions, whichever is
 // quickest. It returns at the horizon, when an interrupt is requested, and after
-// an instruction that is marked alone, sleeps or ends a handler.
+// stepping an instruction that is marked alone, sleeps or ends a handler.
 func (c *Chip) runFast() {
 	if c.follower != nil {
 		c.runFollowed()
@@ -125,25 +125,6 @@ func (t *translation) burst(budgetCycles uint64) (startsSpin bool) {
 	s.FirstLap = false
 	c.startSpin()
 	return true
-}
-
-// openResume lets blocks return to the main program, if that needs nothing but the same blocks.
-func (t *translation) openResume() bool {
-	c := t.chip
-	tracesAlike := c.feedback == nil || t.options.Hits != 0
-	if c.handlers[0].spin != notSpinning || !tracesAlike || t.state.Shifter.Limit != 0 || c.isAnyPending() {
-		return false
-	}
-	t.state.Resume.StackCeiling = min(c.mainReturnGuard(), c.ramEnd)
-	return true
-}
-
-func (c *Chip) closeResume(resume *ir.Resume, budgetEnd uint64) {
-	if resume.StackCeiling == 0 {
-		c.cycle = budgetEnd + uint64(resume.At)
-		c.leaveHandler()
-	}
-	resume.StackCeiling = 0
 }
 
 // runPlain executes instructions that only compute, for fewer cycles than a budget,

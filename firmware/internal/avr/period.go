@@ -7,12 +7,19 @@ type period struct {
 	start, cycles uint64 // of its next repeat; with zero cycles there is none
 	flags         byte
 	edges         []outputEdge
+	isRecording   bool
 }
 
 type outputEdge struct {
 	afterCycles uint64
 	unit        int
 	high        bool
+}
+
+func (p *period) noteEdge(unit int, high bool, at uint64) {
+	if p.isRecording {
+		p.edges = append(p.edges, outputEdge{at - p.start, unit, high})
+	}
 }
 
 // fire is the counter's event.
@@ -33,9 +40,9 @@ func (t *counter) recordPeriod(end uint64) {
 	p.start = start
 	p.flags = 0
 	p.edges = p.edges[:0]
-	t.isRecording = mayRepeat
+	p.isRecording = mayRepeat
 	t.sync(end)
-	t.isRecording = false
+	p.isRecording = false
 	t.bookNext()
 	if mayRepeat && t.count == count && t.outputs() == outputs && t.chip.dueAt(t.event) == end+(end-start) {
 		p.start = end
@@ -43,7 +50,7 @@ func (t *counter) recordPeriod(end uint64) {
 	}
 }
 
-// isSettled reports whether a whole period would leave all but the count and the outputs as they are.
+// isSettled reports whether no write is still waiting to take effect.
 func (s *counterState) isSettled() bool {
 	for i := range s.channels {
 		if s.channels[i].compare != s.channels[i].buffer {

@@ -62,7 +62,7 @@ func TestAFlagRisesAgainWheneverInThePeriodItIsCleared(t *testing.T) {
 	const wait = "ldi r25, 1; sbiw r24, 1; brne .-1; "
 	for phase := range 32 {
 		chip := run(t, 4000, "put OCR0A, 31; put OCR0B, 5; put TCCR0A, 3; put TIMSK0, 1; put TCCR0B, 9; "+
-			wait+"in r0, TCNT0; "+wait+nops(phase)+"put TIFR0, 4; "+wait+"in r20, TIFR0")
+			wait+"nop; in r0, TCNT0; "+wait+nops(phase)+"put TIFR0, 4; "+wait+"in r20, TIFR0")
 		assert.NotZero(t, chip.registers(1)[0]&4, "phase %d", phase)
 	}
 }

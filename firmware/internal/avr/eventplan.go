@@ -1,0 +1,76 @@
+package avr
+
+import "slices"
+
+// An eventPlan says which landmarks are events.
+type eventPlan struct {
+	bookedUnits uint8
+	idleFlags   byte  // of the units whose matches do no more than raise them
+	pulseUnits  uint8 // the booked ones whose match only ends a pulse
+	isBooked    bool
+	isOverheard bool // the others may make edges, so none can be left out
+}
+
+// reschedule finds the landmarks that could interrupt or move an urgent pin, and books the next.
+func (t *counter) reschedule() {
+	c := t.chip
+	t.eventPlan = eventPlan{}
+	for i := range t.units {
+		ch := &t.channels[i]
+		unit := &t.units[i]
+		if c.isSet(unit.Enable) || ch.connected && unit.pin.isUrgentFor(t) || ch.complementary && unit.invertedPin.isUrgentFor(t) {
+			t.bookedUnits |= 1 << i
+		}
+		if !ch.connected && !c.isSet(unit.Enable) {
+			t.idleFlags |= unit.Flag.Mask
+		}
+		if t.onlyEndsPulses(i) {
+			t.pulseUnits |= 1 << i
+		}
+		if p := unit.pin.port; p != nil && p.overheard != 0 && t.channelOn(p, p.overheard) != nil {
+			t.isOverheard = true
+		}
+	}
+	// The top's flag and its enable bit sit at the same place in their registers.
+	atTurns := t.overflow.Enable.Mask | t.topFlag.Mask
+	t.isBooked = t.bookedUnits != 0 || c.data[t.overflow.Enable.Address]&atTurns != 0
+	t.bookNext()
+}
+
+func (o outputPin) isUrgentFor(t *counter) bool {
+	return o.port != nil && o.port.urgentFor(t)&o.mask != 0
+}
+
+// onlyEndsPulses reports whether all that a unit's match can do is raise the pin with short pulses.
+func (t *counter) onlyEndsPulses(i int) bool {
+	unit := &t.units[i]
+	p := unit.pin.port
+	if p == nil || unit.pin.mask != p.pulsed {
+		return false
+	}
+	drivesAlone := t.chip.data[p.ddr]&p.pulsed != 0 && !t.hasRivalOn(unit.pin)
+	onlyRaises := t.channels[i].waveform == pwmWaveform(true) && !t.shape.dualSlope
+	hasOtherEffect := t.chip.isSet(unit.Enable) || p.sensed()&p.pulsed != 0
+	return drivesAlone && onlyRaises && !hasOtherEffect
+}
+
+// hasRivalOn reports whether another timer could drive a pin.
+func (t *counter) hasRivalOn(pin outputPin) bool {
+	drives := func(unit compareUnit) bool { return unit.pin == pin || unit.invertedPin == pin }
+	return slices.ContainsFunc(pin.port.timers, func(other *counter) bool { return other != t && slices.ContainsFunc(other.units, drives) })
+}
+
+// bookNext must follow any change to the count or to what it is compared with.
+func (t *counter) bookNext() {
+	t.landmarkAt = 0
+	t.period.cycles = 0
+	t.forecastCount()
+	at := uint64(never)
+	if t.isBooked {
+		at = t.cycleAfter(t.ticksToLandmark(t.bookedUnits))
+	}
+	if t.pulseUnits != 0 && at-t.chip.pulseAt < t.chip.config.ShortPulses.Cycles {
+		at = t.cycleAfter(t.ticksToLandmark(t.bookedUnits &^ t.pulseUnits))
+	}
+	t.chip.book(t.event, at)
+}
