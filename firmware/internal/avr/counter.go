@@ -36,6 +36,7 @@ type counterState struct {
 	count, top  uint16
 	nextTop     uint16 // becomes the top when the buffers are loaded
 	channels    [3]channel
+	mode        timerMode // of an 8- or 16-bit timer
 	shape       shape
 	down        bool
 	blocked     bool  // the count was written, so the next tick matches nothing

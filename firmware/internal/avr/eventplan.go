@@ -1,6 +1,9 @@
 package avr
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // An eventPlan says which landmarks are events.
 type eventPlan struct {
@@ -8,6 +11,7 @@ type eventPlan struct {
 	idleFlags   byte  // of the units whose matches do no more than raise them
 	pulseUnits  uint8 // the booked ones whose match only ends a pulse
 	isBooked    bool
+	passesTop   bool // of two slopes, since only the bottom matters
 	isOverheard bool // the others may make edges, so none can be left out
 }
 
@@ -32,8 +36,10 @@ func (t *counter) reschedule() {
 		}
 	}
 	// The top's flag and its enable bit sit at the same place in their registers.
-	atTurns := t.overflow.Enable.Mask | t.topFlag.Mask
-	t.isBooked = t.bookedUnits != 0 || c.data[t.overflow.Enable.Address]&atTurns != 0
+	enabled := c.data[t.overflow.Enable.Address]
+	t.isBooked = t.bookedUnits != 0 || enabled&(t.overflow.Enable.Mask|t.topFlag.Mask) != 0
+	// On the steady clock a poll ends at the next event, so none may be left out.
+	t.passesTop = t.shape.dualSlope && t.bookedUnits == 0 && enabled&t.topFlag.Mask == 0 && c.config.Steady == nil
 	t.bookNext()
 }
 
@@ -65,12 +71,19 @@ func (t *counter) bookNext() {
 	t.landmarkAt = 0
 	t.period.cycles = 0
 	t.forecastCount()
-	at := uint64(never)
-	if t.isBooked {
-		at = t.cycleAfter(t.ticksToLandmark(t.bookedUnits))
+	t.chip.book(t.event, t.nextEventAt())
+}
+
+func (t *counter) nextEventAt() uint64 {
+	switch {
+	case !t.isBooked:
+		return never
+	case t.passesTop && !t.down && t.count < t.top && t.top <= math.MaxUint16/2:
+		return t.cycleAfter(t.ticksToTurn() + t.top)
 	}
+	at := t.cycleAfter(t.ticksToLandmark(t.bookedUnits))
 	if t.pulseUnits != 0 && at-t.chip.pulseAt < t.chip.config.ShortPulses.Cycles {
-		at = t.cycleAfter(t.ticksToLandmark(t.bookedUnits &^ t.pulseUnits))
+		return t.cycleAfter(t.ticksToLandmark(t.bookedUnits &^ t.pulseUnits))
 	}
-	t.chip.book(t.event, at)
+	return at
 }

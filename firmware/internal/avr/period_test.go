@@ -25,6 +25,7 @@ const syncSignal = "sbi DDRB, 1; put TCCR1A, 0xC2; put TCCR1B, 0x18; put ICR1L, 
 var periodTemplates = []string{
 	fmt.Sprintf(syncSignal, "{small}"), fmt.Sprintf(syncSignal, "{byte}"), fmt.Sprintf(syncSignal, "40"),
 	"put TCCR1A, {byte}", "put TCCR1A, 0xF2", "put TCCR1B, {small}", "put OCR1AL, {byte}", "put OCR1BL, {byte}", "put TCNT1L, {byte}",
+	"put TCCR1A, 2; put TCCR1B, 0x11", "put TCCR1A, 1; put TCCR1B, 1", "put TIMSK1, 0x21",
 	"put TIMSK1, 1; sei", "put TIMSK1, {bit}", "put TIFR1, {byte}", "cli", "sei",
 	"put TCCR0A, {byte}; put OCR0A, {byte2}; put TCCR0B, 1; put TIMSK0, {bit}",
 	"put DDRB, {byte}", "put PORTB, {byte}", "put PCMSK0, {bit}; put PCICR, 1",

@@ -126,7 +126,7 @@ func (c *Chip) prescalerOf(spec *mcu.Timer) *prescaler {
 	return &c.sharedPrescaler
 }
 
-func (t *timer) mode() timerMode {
+func (t *timer) readMode() timerMode {
 	var number int
 	for i, bit := range t.spec.Mode {
 		number |= int(t.chip.field(bit)) << i
@@ -143,12 +143,13 @@ func (t *timer) mode() timerMode {
 }
 
 func (t *timer) readControls(at uint64) {
-	mode := t.mode()
+	mode := t.readMode()
+	t.mode = mode
 	shape := shapes[mode.kind]
 	shape.flagsTop = mode.top == topFromCapture
 	shape.topIsCompared = !mode.fixedTop()
 	t.setShape(shape)
-	t.findTop(mode)
+	t.findTop()
 	t.selectClock(at)
 	for i, compare := range t.spec.Compares {
 		force := mode.kind == plainMode && t.chip.isSet(compare.Force)
@@ -157,8 +158,8 @@ func (t *timer) readControls(at uint64) {
 	t.reschedule()
 }
 
-func (t *timer) findTop(mode timerMode) {
-	switch mode.top {
+func (t *timer) findTop() {
+	switch t.mode.top {
 	case topFromCompareA:
 		t.top = t.channels[0].compare
 		t.nextTop = t.channels[0].buffer
@@ -166,8 +167,8 @@ func (t *timer) findTop(mode timerMode) {
 		t.top = t.chip.word(uint16(t.spec.Capture.Register))
 		t.nextTop = t.top
 	default:
-		t.top = mode.top
-		t.nextTop = mode.top
+		t.top = t.mode.top
+		t.nextTop = t.mode.top
 	}
 }
 
@@ -229,19 +230,26 @@ func (t *timer) wireCount() {
 }
 
 func (t *timer) wireCompareRegister(unit int, address uint8) {
+	ch := &t.channels[unit]
 	t.wireRegister(address, func(value uint16) {
-		mode := t.mode()
-		if mode.fixedTop() {
-			value &= mode.top
+		if t.mode.fixedTop() {
+			value &= t.mode.top
 		}
 		t.chip.data[address] = byte(value)
 		if t.spec.Wide {
 			t.chip.data[address+1] = byte(value >> 8)
 		}
-		t.channels[unit].buffer = value
+		ch.buffer = value
 		t.loadBuffers(loadAtOnce)
-		t.findTop(mode)
+		t.findTop()
 	})
+	// Video code often writes the same value on every line, which need not disturb the period.
+	write := t.chip.io[address].write
+	t.chip.io[address].write = func(low byte, at uint64) {
+		if t.widen(low) != ch.buffer || t.mode.fixedTop() {
+			write(low, at)
+		}
+	}
 }
 
 func (t *timer) wireCapture() {
@@ -253,7 +261,7 @@ func (t *timer) wireCapture() {
 	t.wireLatchedRead(spec.Register, func(uint64) uint16 { return c.word(register) })
 	t.wireRegister(spec.Register, func(value uint16) {
 		c.setWord(register, value)
-		t.findTop(t.mode())
+		t.findTop()
 	})
 	p := c.portOf(spec.Pin)
 	mask := spec.Pin.Mask()

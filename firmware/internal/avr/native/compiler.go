@@ -22,12 +22,12 @@ type compiler struct {
 	rarePaths []detour // placed after the batch
 
 	// These are about the current step.
-	block        *ir.Block
-	step         *ir.Step
-	cache        cache
-	pending      pendingFlags
-	refusalLabel asm.Label
-	hasRefusal   bool
+	stretchCycles int // what the last check made sure of
+	step          *ir.Step
+	cache         cache
+	pending       pendingFlags
+	refusalLabel  asm.Label
+	hasRefusal    bool
 }
 
 // A detour is code that lies out of line, with the flags as they were where it starts.
@@ -104,7 +104,7 @@ func (c *compiler) blocks(blocks []*ir.Block) {
 }
 
 func (c *compiler) compileBlock(block *ir.Block) {
-	c.block = block
+	c.stretchCycles = block.EntryCycles
 	c.cache = cache{}
 	c.pending = pendingFlags{}
 	c.entries[block.Start] = uint32(c.Offset())
@@ -115,6 +115,7 @@ func (c *compiler) compileBlock(block *ir.Block) {
 		c.cache.step++
 		c.hasRefusal = false
 		if c.step.CheckCycles != 0 {
+			c.stretchCycles = c.step.CheckCycles
 			c.Branch(asm.NotGreater, budget, asm.Operand(c.step.CheckCycles), c.refusal())
 		}
 		c.compileStep()
@@ -217,10 +218,10 @@ func (c *compiler) inRegister(value asm.Operand) asm.Operand {
 	return temp0
 }
 
-// spend takes the cycles in temp0 from the budget, or refuses the step if the rest of the block would not fit.
+// spend takes the cycles in temp0 from the budget, or refuses the step if the rest of the stretch would not fit.
 func (c *compiler) spend() {
 	c.Compute(asm.Subtract, temp0, budget, temp0)
-	c.Branch(asm.NotGreater, temp0, asm.Operand(c.block.MaxCycles), c.refusal())
+	c.Branch(asm.NotGreater, temp0, asm.Operand(c.stretchCycles), c.refusal())
 	c.Move(budget, temp0)
 }
 

@@ -12,7 +12,8 @@ type Backend struct {
 	state  ir.State
 	layout *ir.Layout
 	blocks []*ir.Block // by address
-	block  *ir.Block   // the one that is running
+
+	stretchCycles int // what the last check made sure of
 }
 
 // New returns a back end without blocks.
@@ -35,11 +36,11 @@ func (b *Backend) Add(blocks []*ir.Block) error {
 func (b *Backend) Run() (stopped bool) {
 	s := &b.state
 	for !stopped && b.blocks[s.PC] != nil {
-		b.block = b.blocks[s.PC]
-		if s.BudgetCycles <= int64(b.block.EntryCycles) {
+		block := b.blocks[s.PC]
+		if s.BudgetCycles <= int64(block.EntryCycles) {
 			return true
 		}
-		exit := b.runBlock()
+		exit := b.runBlock(block)
 		if exit.Count != nil {
 			s.Feedback.Count(exit.Count.Edge, exit.Count.Hits)
 		}
@@ -51,11 +52,13 @@ func (b *Backend) Run() (stopped bool) {
 	return stopped
 }
 
-func (b *Backend) runBlock() ir.Exit {
+func (b *Backend) runBlock(block *ir.Block) ir.Exit {
 	s := &b.state
+	b.stretchCycles = block.EntryCycles
 	for i := 0; ; i++ {
-		step := &b.block.Steps[i]
-		if s.BudgetCycles <= int64(step.CheckCycles) {
+		step := &block.Steps[i]
+		b.stretchCycles = max(b.stretchCycles, step.CheckCycles)
+		if s.BudgetCycles <= int64(b.stretchCycles) {
 			return stopAt(step.At)
 		}
 		done := true
@@ -159,9 +162,9 @@ func (b *Backend) holds(condition ir.Condition) bool {
 	panic("portable: unknown condition")
 }
 
-// spend takes the cycles of skipped laps from the budget, if the rest of the block still fits.
+// spend takes the cycles of skipped laps from the budget, if the rest of the stretch still fits.
 func (b *Backend) spend(cycles int64) bool {
-	if b.state.BudgetCycles-cycles <= int64(b.block.MaxCycles) {
+	if b.state.BudgetCycles-cycles <= int64(b.stretchCycles) {
 		return false
 	}
 	b.state.BudgetCycles -= cycles
