@@ -9,9 +9,10 @@ import (
 // A longer block saves jumps and flags. But the last cycles before each event,
 // in which no block fits, go to the reference path.
 const (
-	shortBlockCycles = 16 // beyond this, a block ends where another starts
-	LongBlockCycles  = 48 // beyond this, it ends anywhere
-	maxUnrolledLaps  = 4
+	shortBlockCycles   = 16 // beyond this, a block ends where another starts
+	shortPreciseCycles = 4  // or this, since interrupts give precise blocks many starts
+	LongBlockCycles    = 48 // beyond this, it ends anywhere
+	maxUnrolledLaps    = 4
 )
 
 // A builder follows the likely way through a program, and adds steps to a block.
@@ -68,7 +69,8 @@ func (b *builder) isLongEnough() bool {
 	if reads, _ := in.Effects(); reads&isa.Flags(AllFlags) != 0 && b.at.Cycles < 2*LongBlockCycles {
 		return false // it is cheapest beside the instruction that set its flags
 	}
-	return b.at.Cycles >= LongBlockCycles || b.at.Cycles >= shortBlockCycles && b.HasBlock(b.at.PC)
+	isShort := b.at.Cycles < shortBlockCycles && !b.Precise || b.at.Cycles < shortPreciseCycles
+	return b.at.Cycles >= LongBlockCycles || !isShort && b.HasBlock(b.at.PC)
 }
 
 func (b *builder) add(op Op) { b.block.Steps = append(b.block.Steps, Step{Op: op, At: b.at}) }
