@@ -163,7 +163,3 @@ func TestArduboyConformance(t *testing.T) {
 	}
 }
 
-func TestArduboyFramesDoNotAllocate(t *testing.T) {
-	c := boot(t, cardSetup(t, "arduboy", nil))
-	assert.Zero(t, testing.AllocsPerRun(3, func() { c.Step(c.in) }))
-}

@@ -1,7 +1,9 @@
 package firmware
 
 import (
+	"maps"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -144,7 +146,7 @@ func TestForeignSnapshotIsRefused(t *testing.T) {
 }
 
 func TestFramesDoNotAllocate(t *testing.T) {
-	for board := range cards {
+	for _, board := range append(slices.Collect(maps.Keys(cards)), "arduboy") {
 		c := boot(t, cardSetup(t, board, nil))
 		saved := c.Snapshot(nil)
 		allocations := 1.0

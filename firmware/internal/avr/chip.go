@@ -164,7 +164,7 @@ func New(config Config) (*Chip, error) {
 		traps:    map[uint16][]func(){},
 	}
 	c.program.markInlinedWaits(config.InlinedWait)
-	c.interruptGapCycles = 2 * frequentInterruptCycles
+	c.interruptGapCycles = 2 * frequentInterruptCycles // until some have come
 	c.wire()
 	c.PowerCycle()
 	return c, nil

@@ -10,9 +10,10 @@
 // does. The fast path (fast.go) translates the code that runs often into blocks
 // (translate.go, package ir), which run as machine code (package native) or are
 // interpreted (package portable). Blocks can also feed a display (spistream.go,
-// usartstream.go, pixels.go). Waits and lines of video have shortcuts in Go
-// (shortcut.go, spin.go). The fast path hands anything unusual back
-// to the reference path, and tests hold it to the same results.
+// usartstream.go, pixels.go), read timers and buttons (forecast.go) and end a
+// handler (resume.go). Waits and lines of video have shortcuts in Go
+// (shortcut.go, spin.go). The fast path hands anything unusual back to the
+// reference path, and tests hold it to the same results.
 //
 // An instruction reads an I/O register in its last cycle, and its write takes
 // effect as that cycle ends. Code addresses in the API are in bytes, as in an

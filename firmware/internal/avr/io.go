@@ -25,7 +25,7 @@ type register struct {
 	// noInterrupt marks a register whose writes request none, unless they say so.
 	noInterrupt bool
 
-	// Unless zero, these are the byte that is all that read or write touches.
+	// Unless zero, these are the one byte that read or write touches.
 	readsFrom, writesTo uint8
 
 	isForecast bool

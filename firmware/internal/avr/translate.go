@@ -64,7 +64,7 @@ type site struct {
 	shortcut    uint16 // its index in shortcuts
 	entryCycles uint16 // the least budget with which to start a burst here, or zero for never
 	visits      uint16
-	isInside    bool // a block that starts elsewhere
+	isInside    bool // it is part of a block that starts elsewhere
 	searched    bool // for a shortcut
 	settled     bool // it has a block, or can have none
 	hasBlock    bool

@@ -17,6 +17,8 @@
 // that finds a case it does not cover, such as a pointer outside SRAM, stops in
 // the same way, having changed nothing. Each stretch of a block runs only if it
 // takes fewer cycles than the budget, so no event can fall inside or at the end of one.
+// In a precise block the last instruction may overrun, as on the reference path,
+// if no event can change what it does.
 //
 // Code addresses are in words.
 package ir

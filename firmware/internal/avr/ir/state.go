@@ -43,9 +43,9 @@ type State struct {
 	Feedback  *Feedback // for blocks that trace
 	Forecasts *Forecasts
 
-	// BudgetCycles counts down. Only precise blocks let it run out.
+	// BudgetCycles counts down. Only precise blocks take it to zero or below.
 	BudgetCycles int64
-	BudgetEnd    uint64 // the cycle at which it does
+	BudgetEnd    uint64 // the cycle at which it is zero
 
 	PC       uint16 // in the program
 	SP       uint16 // in SRAM
