@@ -162,4 +162,3 @@ func TestArduboyConformance(t *testing.T) {
 		assert.NoError(t, coretest.CheckMachine(Open, setup, 40), setup.Target)
 	}
 }
-
