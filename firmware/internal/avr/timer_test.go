@@ -117,7 +117,8 @@ func TestUnwatchedTimerKeepsTimeOverLongGaps(t *testing.T) {
 	const source = "sbi DDRD, 6; put OCR0A, 6; put TCCR0A, 0x42; put TCCR0B, 1"
 	watched, unwatched := run(t, 1_000_001, source, watching(mcu.PD6)), run(t, 1_000_001, source)
 	assert.Equal(t, watched.Level(mcu.PD6), unwatched.Level(mcu.PD6))
-	watched.counterStates[0].eventPlan = unwatched.counterStates[0].eventPlan
+	const compareBFlag = 4
+	watched.counterStates[0].eventPlan = eventPlan{idleFlags: compareBFlag}
 	assert.Equal(t, watched.counterStates, unwatched.counterStates)
 }
 
