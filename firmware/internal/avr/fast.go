@@ -38,9 +38,10 @@ func (c *Chip) runFast() {
 	}
 	variant := c.variant()
 	for c.program.contains(c.pc) {
-		t := c.translationFor(variant, c.pace())
-		if t.canEnter(c.burstCycles()) {
-			startsSpin := t.burst(c.burstCycles())
+		budgetCycles := c.burstCycles()
+		t := c.translationFor(variant, c.pace(budgetCycles))
+		if t.canEnter(budgetCycles) {
+			startsSpin := t.burst(budgetCycles)
 			if c.cycle >= c.horizon() {
 				return
 			}

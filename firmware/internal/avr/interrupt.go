@@ -153,7 +153,6 @@ func (c *Chip) wake() {
 // haltClock stops or restarts the clock of the timers.
 func (c *Chip) haltClock(halted bool) {
 	c.catchUp(c.cycle)
-	c.dropForecasts()
 	c.syncTimers()
 	c.clockHalted = halted
 	for _, t := range c.timers {

@@ -19,7 +19,8 @@ func (o *Output) Clear() {
 func (c *Chip) Output() *Output { return &c.output }
 
 // Pixels is a run of evenly spaced writes to the video pin, whether or not they
-// change its level. Write i sets the level to bit 63-i of Bits. How port writes are grouped into runs is not promised.
+// change its level. Write i sets the level to bit 63-i of Bits. How port writes are
+// grouped into runs is not promised.
 type Pixels struct {
 	Cycle       uint64
 	Bits        uint64 // those beyond Count are zero

@@ -143,17 +143,16 @@ func (t *timer) readMode() timerMode {
 }
 
 func (t *timer) readControls(at uint64) {
-	mode := t.readMode()
-	t.mode = mode
-	shape := shapes[mode.kind]
-	shape.flagsTop = mode.top == topFromCapture
-	shape.topIsCompared = !mode.fixedTop()
+	t.mode = t.readMode()
+	shape := shapes[t.mode.kind]
+	shape.flagsTop = t.mode.top == topFromCapture
+	shape.topIsCompared = !t.mode.fixedTop()
 	t.setShape(shape)
 	t.findTop()
 	t.selectClock(at)
 	for i, compare := range t.spec.Compares {
-		force := mode.kind == plainMode && t.chip.isSet(compare.Force)
-		t.setWaveform(i, t.waveform(i, mode), force, at)
+		force := t.mode.kind == plainMode && t.chip.isSet(compare.Force)
+		t.setWaveform(i, t.waveform(i), force, at)
 	}
 	t.reschedule()
 }
@@ -190,11 +189,11 @@ func (t *timer) selectClock(at uint64) {
 	t.origin = c.prescalerOf(t.spec).use(t.event, t.ticking && t.shift > 0, at)
 }
 
-func (t *timer) waveform(unit int, mode timerMode) waveform {
+func (t *timer) waveform(unit int) waveform {
 	com := t.chip.field(t.spec.Compares[unit].Output)
-	togglesInPWM := unit == 0 && !mode.fixedTop()
+	togglesInPWM := unit == 0 && !t.mode.fixedTop()
 	switch {
-	case mode.kind == plainMode, action(com) == toggleOutput && togglesInPWM:
+	case t.mode.kind == plainMode, action(com) == toggleOutput && togglesInPWM:
 		return plainWaveform(com)
 	case action(com) >= clearOutput:
 		return pwmWaveform(action(com) == setOutput)

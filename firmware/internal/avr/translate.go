@@ -72,11 +72,7 @@ type site struct {
 
 // translation returns the one that suits the code now running.
 func (c *Chip) translation() *translation {
-	pace := working
-	if c.spin != notSpinning {
-		pace = skippingLaps
-	}
-	return c.translationFor(c.variant(), pace)
+	return c.translationFor(c.variant(), c.pace(maxBurstCycles))
 }
 
 func (c *Chip) variant() (v variant) {
@@ -89,11 +85,11 @@ func (c *Chip) variant() (v variant) {
 	return v
 }
 
-func (c *Chip) pace() pace {
+func (c *Chip) pace(budgetCycles uint64) pace {
 	switch {
 	case c.spin == notSpinning:
 		return working
-	case c.spin == spinning && c.burstCycles() < minSkippedCycles:
+	case c.spin == spinning && budgetCycles < minSkippedCycles:
 		return runningLaps
 	}
 	return skippingLaps

@@ -103,10 +103,8 @@ func (t *Television) syncEdge(high bool, cycle uint64) {
 // drain decodes pixels line by line, while they are still in the cache.
 func (t *Television) drain() {
 	output := t.host.Chip.Output()
-	if len(output.Pixels) > 0 {
-		t.decoder.Write(output.Pixels)
-		output.Pixels = output.Pixels[:0]
-	}
+	t.decoder.Write(output.Pixels)
+	output.Pixels = output.Pixels[:0]
 }
 
 // Finish implements [Device].

@@ -69,8 +69,11 @@ func (b *builder) isLongEnough() bool {
 	if reads, _ := in.Effects(); reads&isa.Flags(AllFlags) != 0 && b.at.Cycles < 2*LongBlockCycles {
 		return false // it is cheapest beside the instruction that set its flags
 	}
-	isShort := b.at.Cycles < shortBlockCycles && !b.Precise || b.at.Cycles < shortPreciseCycles
-	return b.at.Cycles >= LongBlockCycles || !isShort && b.HasBlock(b.at.PC)
+	shortCycles := shortBlockCycles
+	if b.Precise {
+		shortCycles = shortPreciseCycles
+	}
+	return b.at.Cycles >= LongBlockCycles || b.at.Cycles >= shortCycles && b.HasBlock(b.at.PC)
 }
 
 func (b *builder) add(op Op) { b.block.Steps = append(b.block.Steps, Step{Op: op, At: b.at}) }
@@ -174,14 +177,13 @@ func (b *builder) conditionOf(in isa.Instruction) (condition Condition, takenWhe
 	case isa.SBRS, isa.SBRC:
 		return BitSet{Byte(in.D), in.R}, in.Op == isa.SBRS
 	case isa.SBIS, isa.SBIC:
-		from, isPlain := b.ReadsFrom(in.K)
-		if !isPlain {
-			from = scratch
+		if from, isPlain := b.ReadsFrom(in.K); isPlain {
+			return BitSet{from, in.R}, in.Op == isa.SBIS
 		}
-		if !isPlain && !b.readForecast(from, in.K, b.after(in).Cycles-1) {
-			return nil, false
+		if b.readForecast(scratch, in.K, b.after(in).Cycles-1) {
+			return BitSet{scratch, in.R}, in.Op == isa.SBIS
 		}
-		return BitSet{from, in.R}, in.Op == isa.SBIS
+		return nil, false
 	}
 	return Equal{Byte(in.D), Byte(in.R)}, true
 }

@@ -85,7 +85,7 @@ func (b *builder) setFlag(flag byte, set bool) bool {
 }
 
 func (b *builder) sum(in isa.Instruction) bool {
-	d := Number{Byte(in.D)}
+	d := Single(Byte(in.D))
 	sum := &Sum{To: d, A: d, B: Single(secondOperand(in)), Subtracts: true, Writes: SumFlags}
 	sum.Carries = in.Op == isa.ADC || in.Op == isa.SBC || in.Op == isa.SBCI || in.Op == isa.CPC
 	switch in.Op {

@@ -304,7 +304,7 @@ type ReadForecast struct {
 // Destination returns the bytes that the read sets.
 func (r *ReadForecast) Destination() Number {
 	if r.Latch == 0 {
-		return Number{r.To}
+		return Single(r.To)
 	}
 	return Number{r.To, r.Latch}
 }
