@@ -15,7 +15,7 @@ import (
 
 // setUpGit has git ignore what the build makes and show recordings as text without touching their bytes. It returns the files that it changed.
 func setUpGit(out *console.Console, p Project) ([]string, error) {
-	output := map[Toolchain]string{Arduino: "/build/", PlatformIO: "/.pio/"}[p.Toolchain]
+	output := map[Toolchain]string{Arduino: "/build/", PlatformIO: ".pio/"}[p.Toolchain]
 	changed := []string{}
 	for _, each := range [][2]string{{".gitignore", output}, {".gitattributes", "*.vbr binary diff=vblank"}} {
 		file, line := each[0], each[1]

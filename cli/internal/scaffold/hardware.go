@@ -12,31 +12,18 @@ import (
 
 const defaultBoard = "hackvision"
 
-// A clue is a header, or a word in a build file, that points to a board.
-type clue struct{ text, board string }
-
-// The surer clues come first.
-var (
-	headerClues = []clue{
-		{"ArduboyFX.h", fxBoard}, {"Arduboy2.h", "arduboy"}, {"Arduboy.h", "arduboy"}, {"Gamebuino.h", "gamebuino"},
-		{"TVout.h", "hackvision"}, {"Adafruit_SSD1306.h", "uno-oled"}, {"U8g2lib.h", "uno-oled"}, {"U8x8lib.h", "uno-oled"}, {"U8glib.h", "uno-oled"},
-		{"SSD1306.h", "uno-oled"}, {"ssd1306.h", "uno-oled"}, {"Wire.h", "uno-oled"},
-	}
-	chipClues = []clue{
-		{"arduboy", "arduboy"}, {"leonardo", "arduboy"}, {"atmega32u4", "arduboy"}, {"atmega328", "hackvision"},
-		{"atmega1284", "cornell1284"}, {"atmega644", "cornell644"}, {"atmega32", "cornell32"},
-	}
-)
+// boardClues are patterns in a header's name or a build file, in lower case. The surer ones come first.
+var boardClues = []struct{ pattern, board string }{
+	{`arduboyfx\.h`, fxBoard}, {`(arduboy2?|arglib)\.h`, "arduboy"}, {`gamebuino\.h`, "gamebuino"}, {`tvout\.h`, "hackvision"},
+	{`(ssd1306|sh110|oled|u8g|u8x8)\w*\.h|\bwire\.h`, "uno-oled"}, {"arduboy|leonardo|atmega32u4", "arduboy"},
+	{"atmega328", "hackvision"}, {"atmega1284", "cornell1284"}, {"atmega644", "cornell644"}, {"atmega32", "cornell32"},
+}
 
 // guessBoard returns "" without a clue.
 func (s sources) guessBoard() string {
-	for _, clue := range headerClues {
-		if s.includes(clue.text) {
-			return clue.board
-		}
-	}
-	for _, clue := range chipClues {
-		if strings.Contains(strings.ToLower(s["platformio.ini"]+s.makefile()), clue.text) {
+	text := strings.ToLower(fmt.Sprint(includesOf(s.text()), s[s.platformIOFile()], s.makefile()))
+	for _, clue := range boardClues {
+		if regexp.MustCompile(clue.pattern).MatchString(text) {
 			return clue.board
 		}
 	}
@@ -44,28 +31,22 @@ func (s sources) guessBoard() string {
 }
 
 func (s sources) includes(header string) bool {
-	for _, text := range s {
-		if slices.ContainsFunc(includesOf(text), func(in include) bool { return path.Base(in.header) == header }) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(includesOf(s.text()), func(in include) bool { return strings.EqualFold(path.Base(in.header), header) })
 }
 
 var fxHeader = regexp.MustCompile(`\bFX_DATA_PAGE\s*=`)
 
 // flashData returns the file that the FX tools write beside the header with the data's addresses, or "" if the program has none.
 func (s sources) flashData(program sources) string {
-	for _, name := range program.paths() {
+	for _, name := range program.paths(sourceName) {
 		if !fxHeader.MatchString(program[name]) {
 			continue
 		}
 		data := stem(name) + ".bin"
-		elsewhere := slices.IndexFunc(s.paths(), func(file string) bool { return path.Base(file) == path.Base(data) })
-		if !s.has(data) && elsewhere >= 0 { // the header was copied from there
-			return s.paths()[elsewhere]
+		if s.has(data) {
+			return data
 		}
-		return data
+		return cmp.Or(append(s.named(path.Base(data)), data)...) // the header may have been copied from there
 	}
 	return ""
 }
@@ -82,10 +63,7 @@ var (
 
 // unoWiring finds the buttons and sensors that a sketch reads, and a display that is not the usual one.
 func (s sources) unoWiring() (wires []Wire) {
-	var text string
-	for _, name := range s.paths() {
-		text += s[name] + "\n"
-	}
+	text := s.text()
 	add := func(table, name, value string) {
 		key := table + "." + cmp.Or(nonWord.ReplaceAllString(strings.ToLower(name), ""), "pin"+name)
 		if !slices.ContainsFunc(wires, func(w Wire) bool { return w.Key == key || w.Value == value }) {
@@ -118,14 +96,16 @@ var (
 		{regexp.MustCompile(`_4W_SW_SPI\s+\w+\s*\((?:\s*U8G2_\w+\s*,)?([^()]*)\)`), "clock data select command reset"},
 		{regexp.MustCompile(`_4W_HW_SPI\s+\w+\s*\((?:\s*U8G2_\w+\s*,)?([^()]*)\)`), "select command reset"},
 		{regexp.MustCompile(`_SW_I2C\s+\w+\s*\((?:\s*U8G2_\w+\s*,)?([^()]*)\)`), "clock data"},
-		{regexp.MustCompile(`Adafruit_SSD1306[\s\w=]*\([^()]*&SPI\s*,([^()]*)\)`), "command reset select"},
-		{regexp.MustCompile(`Adafruit_SSD1306[\s\w=]*\((?:[^(),&]+,[^(),&]+,)?((?:[^(),&]+,){4}[^(),&]+)\)`), "data clock command reset select"},
+		{regexp.MustCompile(`U8GLIB_\w+\s+\w+\s*\(((?:[^(),]+,){3,4}[^(),]+)\)`), "clock data select command reset"},
+		{regexp.MustCompile(`U8GLIB_\w+\s+\w+\s*\(([^()]+,[^()]+)\)`), "select command reset"},
+		{regexp.MustCompile(`Adafruit_S\w+[\s\w=]*\([^()]*&SPI\s*,([^()]*)\)`), "command reset select"},
+		{regexp.MustCompile(`Adafruit_S\w+[\s\w=]*\((?:[^(),&]+,[^(),&]+,)?((?:[^(),&]+,){4}[^(),&]+)\)`), "data clock command reset select"},
 	}
 	otherAddress = regexp.MustCompile(`(?i)(ADDR\w*\s*=?|SWITCHCAPVCC\s*,)\s*0x3D\b`)
 )
 
 func displayWiring(source string) (wires []Wire) {
-	if strings.Contains(source, "_SH1106_") {
+	if strings.Contains(source, "_SH1106") {
 		wires = append(wires, Wire{"display", "sh1106"})
 	}
 	for _, form := range displayForms {

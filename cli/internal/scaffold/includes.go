@@ -2,21 +2,22 @@ package scaffold
 
 import (
 	"path"
+	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 )
 
 // An include is a header that a file asks for.
 type include struct {
-	header string
+	// written is the header with its quotes or angle brackets.
+	written, header string
 	// isConditional is set under an #if, which may be for another platform.
 	isConditional bool
 }
 
 var (
 	comment      = regexp.MustCompile(`(?s)/\*.*?\*/|//[^\n]*|"(\\.|[^"\\\n])*"`) // strings too, which may hold a comment's mark
-	directive    = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*(if|endif|include)[ \t]*(?:[<"]([^>"\n]+))?`)
+	directive    = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*(if|endif|include)[ \t]*([<"]([^>"\n]+)[>"])?`)
 	includeGuard = regexp.MustCompile(`^\s*(#\s*pragma once\s*)?#\s*ifndef \w+\s*#\s*define`)
 )
 
@@ -41,7 +42,7 @@ func includesOf(source string) (includes []include) {
 		case match[1] == "endif":
 			depth--
 		case match[2] != "":
-			includes = append(includes, include{match[2], depth > 0})
+			includes = append(includes, include{match[2], strings.ReplaceAll(match[3], `\`, "/"), depth > 0})
 		}
 	}
 	return includes
@@ -55,19 +56,19 @@ type program struct {
 	outside map[string]bool
 	// vendored has the folders of the libraries that the repository brings.
 	vendored []string
-	// miscased has the paths that match a file only where case does not count, as on Windows, and those files.
-	miscased map[string]string
+	// respelt has the includes that would fail on Linux, as for their case or a backslash, and what to write instead.
+	respelt map[string]string
 }
 
 var compiledName = regexp.MustCompile(`\.(ino|pde|c|cpp)$`)
 
 func (s sources) programOf(sketch string) program {
-	p := program{files: sources{}, outside: map[string]bool{}, miscased: map[string]string{}}
+	p := program{files: sources{}, outside: map[string]bool{}, respelt: map[string]string{}}
 	isNeeded := map[string]bool{}
 	var visit func(file string, needed bool)
 	visitFolder := func(folder string, needed bool) {
-		for _, file := range s.under(folder).paths() {
-			if compiledName.MatchString(file) && (path.Dir(file) == folder || strings.HasPrefix(file, path.Join(folder, "src")+"/")) {
+		for _, file := range s.paths(compiledName) {
+			if path.Dir(file) == folder || strings.HasPrefix(file, path.Join(folder, "src")+"/") {
 				visit(file, needed)
 			}
 		}
@@ -80,22 +81,37 @@ func (s sources) programOf(sketch string) program {
 		isNeeded[file] = needed
 		for _, in := range includesOf(p.files[file]) {
 			needed := needed && !in.isConditional
-			if beside := path.Join(path.Dir(file), in.header); s.has(beside) {
-				visit(beside, needed)
-			} else if file := s.inAnyCase(beside); file != "" {
-				p.miscased[beside] = file
-				visit(file, needed)
-			} else if folder, header := s.vendored(in.header); folder == "" {
+			found, folder, spelling := s.resolve(file, in)
+			if spelling != "" && spelling != in.written {
+				p.respelt[in.written] = spelling
+			}
+			if found == "" {
 				p.outside[in.header] = p.outside[in.header] || needed
-			} else {
-				if !slices.Contains(p.vendored, folder) {
-					p.vendored = append(p.vendored, folder)
-				}
-				visit(header, needed)
+				continue
+			}
+			visit(found, needed)
+			if folder != "" {
+				p.vendored = append(p.vendored, folder)
 				visitFolder(folder, needed)
 			}
 		}
 	}
 	visitFolder(path.Dir(sketch), true)
 	return p
+}
+
+// resolve returns the repository's file for an include, the folder of the library that has it, and how to spell it. Each may be empty.
+func (s sources) resolve(from string, in include) (file, folder, spelling string) {
+	_, known := libraryWith(in.header)
+	meansLibrary := in.written[0] == '<' && (known != "" || builtInHeader.MatchString(in.header))
+	if file = s.inAnyCase(path.Join(path.Dir(from), in.header)); file != "" && file != from && !meansLibrary {
+		if file != path.Join(path.Dir(from), in.header) {
+			in.header, _ = filepath.Rel(path.Dir(from), file) // both are relative
+		}
+		return file, "", `"` + filepath.ToSlash(in.header) + `"`
+	}
+	if folder, file = s.vendored(in.header); file == "" && known != "" {
+		spelling = strings.Replace(in.written, in.header, known, 1)
+	}
+	return file, folder, spelling
 }

@@ -23,6 +23,7 @@ type library struct {
 const tvout = "TVout@1.0.2"
 
 var libraries = []library{
+	{headers: []string{"Arduino.h", "EEPROM.h", "SPI.h", "Wire.h", "math.h", "string.h"}}, // the core's, for their spelling
 	{release: "Arduboy@1.1.1", headers: []string{"Arduboy.h"}, inFXPackage: true},
 	{release: "Arduboy2@6.0.0", inFXPackage: true,
 		headers: []string{"Arduboy2.h", "Arduboy2Core.h", "Arduboy2Audio.h", "Arduboy2Beep.h", "Sprites.h", "SpritesB.h"}},
@@ -42,8 +43,14 @@ var libraries = []library{
 	{release: "U8g2@2.35.30", headers: []string{"U8g2lib.h", "U8x8lib.h"}},
 	{release: "U8glib@1.19.1", headers: []string{"U8glib.h"}},
 	{release: "Adafruit SSD1306@2.5.16", headers: []string{"Adafruit_SSD1306.h"}, needs: []string{"Adafruit_GFX.h"}},
+	{release: "Adafruit SH110X@2.1.14", headers: []string{"Adafruit_SH110X.h"}, needs: []string{"Adafruit_GFX.h"}},
 	{release: "Adafruit GFX Library@1.12.6", headers: []string{"Adafruit_GFX.h"}, needs: []string{"Adafruit_I2CDevice.h"}},
 	{release: "Adafruit BusIO@1.17.4", headers: []string{"Adafruit_I2CDevice.h"}},
+	{release: "SSD1306Ascii@1.3.5", headers: []string{"SSD1306Ascii.h", "SSD1306AsciiAvrI2c.h", "SSD1306AsciiSpi.h", "SSD1306AsciiWire.h"}},
+	{release: "ssd1306@1.8.5", headers: []string{"ssd1306.h", "nano_engine.h", "nano_gfx.h", "sprite_pool.h"}},
+	{release: "GyverOLED@1.6.4", headers: []string{"GyverOLED.h"}},
+	{release: "Bounce2@2.71", headers: []string{"Bounce2.h"}},
+	{release: "ezButton@1.0.6", headers: []string{"ezButton.h"}},
 }
 
 // libraryFaults are those that nearly every user of a library would meet at once, and could not mend.
@@ -57,12 +64,14 @@ var libraryFaults = []struct{ header, allow string }{
 var builtInHeader = regexp.MustCompile(`^((avr|util|compat|utility|Fonts)/.*|(std\w+|alloca|assert|ctype|errno|float|inttypes|limits|math|setjmp|string|time|new|` +
 	`Arduino|WProgram|Print|Printable|Stream|HardwareSerial|WString|binary|pins_arduino|wiring\w*|EEPROM|HID|SoftwareSerial|SPI|Wire|ArduboyFX)(\.[hc])?)$`)
 
-func libraryWith(header string) (library, bool) {
-	i := slices.IndexFunc(libraries, func(l library) bool { return slices.Contains(l.headers, header) })
-	if i < 0 {
-		return library{}, false
+// libraryWith returns the library that has a header in any case, and its own spelling of it, which is empty if none has.
+func libraryWith(header string) (l library, spelling string) {
+	for _, l := range libraries {
+		if i := slices.IndexFunc(l.headers, func(own string) bool { return strings.EqualFold(own, header) }); i >= 0 {
+			return l, l.headers[i]
+		}
 	}
-	return libraries[i], true
+	return l, ""
 }
 
 // mockFolder matches a path through a folder that holds stand-ins for a library, as for tests on a desktop.
@@ -70,8 +79,8 @@ var mockFolder = regexp.MustCompile(`(?i)(^|/)[^/]*(test|mock|stub|fake|desktop|
 
 // vendored returns the folder of a library in the repository that has a header, and that header's path.
 func (s sources) vendored(header string) (folder, file string) {
-	_, isKnown := libraryWith(header)
-	for _, file := range s.paths() {
+	_, known := libraryWith(header)
+	for _, file := range s.named(header) {
 		folder, found := strings.CutSuffix(file, "/"+header)
 		if !found || mockFolder.MatchString(file) {
 			continue
@@ -82,7 +91,7 @@ func (s sources) vendored(header string) (folder, file string) {
 		}
 		// Outside a folder of the library's own, a header with a well-known name is a stand-in too.
 		isOwnFolder := strings.Contains(strings.ToLower(path.Base(folder)), strings.ToLower(stem(header)))
-		if isOwnFolder || s.has(path.Join(folder, "library.properties")) || !isKnown && !builtInHeader.MatchString(header) {
+		if isOwnFolder || s.has(path.Join(folder, "library.properties")) || known == "" && !builtInHeader.MatchString(header) {
 			return folder, file
 		}
 	}

@@ -30,10 +30,8 @@ var derivedClass = regexp.MustCompile(`(?m)^\s*(template\s*<.*>\s*)?(class|struc
 // DWARF as they link, and keep base classes for it only under -g0. That loses the names of the smallest inlined
 // functions, so it is for programs that have inherited fields.
 func (s sources) ltoCompileFlag() string {
-	for _, text := range s {
-		if derivedClass.MatchString(text) {
-			return "-g0"
-		}
+	if derivedClass.MatchString(s.text()) {
+		return "-g0"
 	}
 	return debugFlag
 }
@@ -84,9 +82,11 @@ func (p *Project) addHardware(files, program sources) {
 		if p.FlashData != "" && !files.has(path.Clean(p.FlashData)) {
 			p.Advice = append(p.Advice, "make "+p.FlashData+" with the FX tools, and commit it or have build make it")
 		}
-	case "uno-oled":
-		p.Wiring = program.unoWiring()
-		p.Advice = append(p.Advice, "see that [wiring] in vblank.toml has each of your buttons and sensors")
+	case "uno-oled", "hackvision":
+		if !program.includes("Controllers.h") { // which reads the Hackvision's own
+			p.Wiring = program.unoWiring()
+			p.Advice = append(p.Advice, "see that [wiring] in vblank.toml has each of your buttons and sensors")
+		}
 	}
 	for _, fault := range libraryFaults {
 		if program.includes(fault.header) {
@@ -117,8 +117,9 @@ func (s sources) recipeFor(given Project) (recipe, error) {
 		}
 		return !recipe{toolchain: Arduino, target: imageOf(sketch)}.fits(given)
 	})
-	if root := slices.IndexFunc(sketches, func(sketch string) bool { return path.Dir(sketch) == "." }); root >= 0 {
-		sketches = sketches[root : root+1] // the others are its tools and tests
+	isNested := func(sketch string) bool { return path.Dir(sketch) != "." }
+	if atRoot := slices.DeleteFunc(slices.Clone(sketches), isNested); len(atRoot) > 0 {
+		sketches = atRoot // the others are their tools and tests
 	}
 	if len(sketches) == 0 && sketchName.MatchString(given.Target) {
 		return recipe{}, fmt.Errorf("%s is not the main file of a sketch here", given.Target)

@@ -130,6 +130,9 @@ func TestADisplaysPinsAreReadFromItsConstructor(t *testing.T) {
 		"#define SCREEN_ADDRESS 0x3D\nAdafruit_SSD1306 d(4);":                  "[{display_address 0x3D}]",
 		"#define DC 6\nAdafruit_SSD1306 d(128, 64,\n &SPI, DC, -1, 7);":        "[{display_command PD6} {display_select PD7}]",
 		"Adafruit_SSD1306 d(W, H, 9, 10, 11, -1, 12);":                         "[{display_data PB1} {display_clock PB2} {display_command PB3} {display_select PB4}]",
+		"U8GLIB_SSD1306_128X64 u8g(U8G_I2C_OPT_NONE);":                         "[]",
+		"U8GLIB_SH1106_128X64 u8g(10, 9);":                                     "[{display sh1106} {display_select PB2} {display_command PB1}]",
+		"U8GLIB_SSD1306_128X64 u8g(13, 11, 10, 9);":                            "[{display_clock PB5} {display_data PB3} {display_select PB2} {display_command PB1}]",
 		"U8G2_SSD1306_128X64_NONAME_1_SW_I2C d(U8G2_R0, 3, 2, U8X8_PIN_NONE);": "[{display_clock PD3} {display_data PD2}]",
 	} {
 		assert.Equal(t, want, fmt.Sprint(displayWiring(source)), source)
@@ -140,11 +143,44 @@ func TestADriverOfItsOwnPointsToAnOLED(t *testing.T) {
 	assert.Equal(t, "uno-oled", propose(t, Project{}, map[string]string{"G/G.ino": `#include "SSD1306.h"`, "G/SSD1306.h": ""}).Board)
 }
 
-func TestAHeaderInAnotherCaseIsFoundOnLinuxToo(t *testing.T) {
-	p := propose(t, Project{}, map[string]string{"G/G.ino": `#include "Globals.h"`, "G/globals.h": `#include "src/Map.h"`, "G/src/map.h": ""})
-	assert.Contains(t, p.Build, "|| ln -s ./globals.h build/.sketch/G/Globals.h; }")
-	require.Len(t, p.Advice, 1)
-	assert.Contains(t, p.Advice[0], "spell G/src/Map.h")
+func TestIncludesThatWorkOnlyOnWindowsAreRespelt(t *testing.T) {
+	files := sources{
+		"G/G.ino":        "#include \"Globals.h\"\n#include <arduboy2.h>\n#include <Sprites.h>\n#include <own.h>",
+		"G/globals.h":    `#include "src\Map.h"`,
+		"G/src/map.h":    "#include \"../Sprites.h\"\n#include \"./eeprom.h\"",
+		"G/src/eeprom.h": `#include "EEPROM.h"`,
+		"G/Sprites.h":    "",
+		"G/own.h":        "",
+	}
+	assert.Equal(t, map[string]string{
+		`"Globals.h"`: `"globals.h"`, `<arduboy2.h>`: `<Arduboy2.h>`, `<own.h>`: `"own.h"`, `"src\Map.h"`: `"src/map.h"`,
+	}, files.programOf("G/G.ino").respelt)
+	p := propose(t, Project{}, files)
+	assert.Equal(t, "arduboy", p.Board)
+	assert.Contains(t, p.Build, "--no-deps Arduboy2@6.0.0 &&")
+	assert.Empty(t, p.Advice)
+}
+
+func TestEachFileWithASetupIsASketch(t *testing.T) {
+	files := map[string]string{"a.ino": "#include <TVout.h>\nvoid setup() {}", "b.ino": "#include <U8glib.h>\nvoid setup() {}", "tab.ino": "// void setup()"}
+	_, err := Propose(folderOf(files), Project{})
+	require.ErrorContains(t, err, "several sketches (a.ino, b.ino)")
+	p := propose(t, Project{Target: "b.ino"}, files)
+	assert.Equal(t, "uno-oled", p.Board)
+	assert.Contains(t, p.Build, "rm -f build/.sketch/b/build build/.sketch/b/a.ino &&")
+}
+
+func TestATelevisionGameKeepsItsOwnButtons(t *testing.T) {
+	const sketch = "#include <TVout.h>\nvoid loop() { digitalRead(8); }\n"
+	assert.Equal(t, []Wire{{"buttons.pin8", "PB0"}}, propose(t, Project{}, map[string]string{"G/G.ino": sketch}).Wiring)
+	assert.Empty(t, propose(t, Project{}, map[string]string{"G/G.ino": sketch + "#include <Controllers.h>"}).Wiring)
+}
+
+func TestPlatformIOInAFolderBuildsForTheAVR(t *testing.T) {
+	p := propose(t, Project{}, map[string]string{"fw/platformio.ini": "[env:pc]\nplatform = native\n[env:box]\nplatform = atmelavr\nboard = leonardo\n"})
+	assert.Equal(t, "fw/.pio/build/box/firmware.elf", p.Target)
+	assert.Equal(t, "arduboy", p.Board)
+	assert.Regexp(t, `^cd ./fw &&`, p.Build)
 }
 
 func TestOneOfSeveralSketchesMustBeNamed(t *testing.T) {

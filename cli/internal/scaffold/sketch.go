@@ -20,6 +20,9 @@ const (
 	fxBoard = "arduboy-fx"
 )
 
+// leonardo is the board of Arduino's core that has the Arduboy's chip.
+const leonardo = "arduino:avr:leonardo"
+
 // sketchbook holds the project's libraries, so that the user's own are neither used nor replaced.
 const sketchbook = "build/.arduino"
 
@@ -31,34 +34,36 @@ var (
 	setupFunction = regexp.MustCompile(`\bvoid\s+setup\s*\(`)
 )
 
-// mainSketches returns the chief file of each folder with a sketch: the one named after
-// the folder, or else the one with setup, or else the first.
-func (s sources) mainSketches() []string {
-	rank := func(name string) int {
-		return slices.Index([]bool{isNamedAfterFolder(name), setupFunction.MatchString(s[name]), true}, true)
-	}
-	var sketches []string
-	for _, name := range s.paths() {
-		if !sketchName.MatchString(name) {
-			continue
-		}
-		i := slices.IndexFunc(sketches, func(other string) bool { return path.Dir(other) == path.Dir(name) })
-		if i < 0 {
+// mainSketches returns the main file of each sketch.
+func (s sources) mainSketches() (sketches []string) {
+	for _, name := range s.paths(sketchName) {
+		if slices.Contains(s.mainsIn(path.Dir(name)), name) {
 			sketches = append(sketches, name)
-		} else if rank(name) < rank(sketches[i]) {
-			sketches[i] = name
 		}
 	}
 	if len(sketches) > 0 || s.makefile() != "" {
 		return sketches
 	}
 	// Other editors than Arduino's keep a sketch in plain C++.
-	for _, name := range s.paths() {
-		if path.Ext(name) == ".cpp" && setupFunction.MatchString(s[name]) {
-			sketches = append(sketches, path.Join(path.Dir(name), plainSketch))
-		}
+	for _, name := range slices.DeleteFunc(s.paths(regexp.MustCompile(`\.cpp$`)), s.lacksSetup) {
+		sketches = append(sketches, path.Join(path.Dir(name), plainSketch))
 	}
 	return slices.Compact(sketches)
+}
+
+// mainsIn returns the file that is named after a folder, or else the one with setup, or else
+// the first. If several have a setup, each is a sketch of its own.
+func (s sources) mainsIn(folder string) []string {
+	files := slices.DeleteFunc(s.paths(sketchName), func(name string) bool { return path.Dir(name) != folder })
+	withSetup := slices.DeleteFunc(slices.Clone(files), s.lacksSetup)
+	if i := slices.IndexFunc(files, isNamedAfterFolder); len(withSetup) == 0 || len(withSetup) == 1 && i >= 0 {
+		return files[max(i, 0):min(max(i, 0)+1, len(files))]
+	}
+	return withSetup
+}
+
+func (s sources) lacksSetup(name string) bool {
+	return !setupFunction.MatchString(withoutComments(s[name]))
 }
 
 func isNamedAfterFolder(sketch string) bool {
@@ -69,18 +74,21 @@ func imageOf(sketch string) string { return "build/" + path.Base(sketch) + ".elf
 
 // sketchRecipe has no build command for a board that Arduino's core does not have.
 func (s sources) sketchRecipe(sketch, board string) recipe {
+	others := slices.DeleteFunc(s.mainsIn(path.Dir(sketch)), func(name string) bool { return name == sketch })
+	s = maps.Clone(s)
+	maps.DeleteFunc(s, func(name, _ string) bool { return slices.Contains(others, name) })
 	p := s.programOf(sketch)
 	r := recipe{toolchain: Arduino, target: imageOf(sketch), files: p.files}
 	r.board = cmp.Or(board, p.files.guessBoard(), s.guessBoard(), defaultBoard)
 	r.install = []string{"arduino-cli core update-index", "arduino-cli core install " + avrCore}
-	b := sketchBuild{sketch: sketch, isMissing: !s.has(sketch), fqbn: "arduino:avr:uno", compileFlag: p.files.ltoCompileFlag(), folders: p.vendored}
+	b := sketchBuild{program: p, sketch: sketch, others: others, fqbn: "arduino:avr:uno"}
 	switch {
 	case r.board == fxBoard:
 		b.fqbn = "arduboy-homemade:avr:arduboy-fx"
 		r.install[0] += " --additional-urls " + fxIndex
 		r.install[1] += " " + fxCore + " --additional-urls " + fxIndex
 	case strings.HasPrefix(r.board, "arduboy"):
-		b.fqbn = "arduino:avr:leonardo"
+		b.fqbn = leonardo
 	case strings.HasPrefix(r.board, "cornell"):
 		return r
 	}
@@ -93,35 +101,28 @@ func (s sources) sketchRecipe(sketch, board string) recipe {
 	if len(unknown) > 0 {
 		r.advice = []string{`in vblank.toml, have build run "arduino-cli lib install NAME@VERSION" for the libraries that provide ` + strings.Join(unknown, ", ")}
 	}
-	for _, name := range slices.Sorted(maps.Keys(p.miscased)) {
-		if path.Dir(name) == path.Dir(sketch) {
-			b.aliases = append(b.aliases, [2]string{path.Base(name), path.Base(p.miscased[name])})
-		} else {
-			r.advice = append(r.advice, fmt.Sprintf("spell %s as its file is spelt, %s, since case counts on Linux and so in CI", name, p.miscased[name]))
-		}
-	}
 	r.build = b.command()
 	return r
 }
 
 // A sketchBuild is what the command that compiles a sketch is made from.
 type sketchBuild struct {
-	sketch, fqbn, compileFlag string
-	isMissing                 bool
-	aliases                   [][2]string // a name by which the sketch includes a file, and the file's own
-	releases                  []string
-	folders                   []string // of libraries that arduino-cli must be told of
+	program
+	sketch, fqbn string
+	others       []string // sketches in the same folder
+	releases     []string
+	nested       []string // folders of installed libraries that arduino-cli must be told of
 }
 
 // addLibraryWith reports whether the header is known.
 func (b *sketchBuild) addLibraryWith(header string, isFX bool) bool {
-	l, isKnown := libraryWith(header)
-	if !isKnown || isFX && l.inFXPackage {
-		return isKnown
+	l, known := libraryWith(header)
+	if l.release == "" || isFX && l.inFXPackage {
+		return known != ""
 	}
 	b.releases = append(b.releases, l.release)
 	if l.nested != "" {
-		b.folders = append(b.folders, sketchbook+"/libraries/"+l.nested)
+		b.nested = append(b.nested, sketchbook+"/libraries/"+l.nested)
 	}
 	for _, needed := range l.needs {
 		b.addLibraryWith(needed, isFX)
@@ -147,25 +148,41 @@ func (b *sketchBuild) command() string {
 	}
 	folder := plaintext.Command("./" + path.Dir(b.sketch))
 	link := plaintext.Command("compiler.c.elf.extra_flags=" + linkFlags)
-	if !isNamedAfterFolder(b.sketch) || b.isMissing || len(b.aliases) > 0 {
-		// arduino-cli wants a sketch's folder to have its name, and a repository's root has another in CI and
-		// in bisect. So it gets a folder of links, without the one to build, which would make a loop.
-		links := plaintext.Command("build/.sketch/" + stem(path.Base(b.sketch)))
+	if !isNamedAfterFolder(b.sketch) || !b.files.has(b.sketch) || len(b.others)+len(b.respelt) > 0 {
+		folder = plaintext.Command("build/.sketch/" + stem(path.Base(b.sketch)))
 		source := plaintext.Command(strings.TrimSuffix("/"+path.Dir(b.sketch), "/.") + "/")
-		steps = append(steps, fmt.Sprintf(`cd -P . && rm -rf %[1]s && mkdir -p %[1]s && ln -s "$PWD"%[2]s* %[1]s && rm -f %[1]s/build`, links, source))
-		if b.isMissing {
-			steps = append(steps, "touch "+links+"/"+plainSketch)
-		}
-		for _, alias := range b.aliases {
-			steps = append(steps, fmt.Sprintf("{ test -e %[1]s/%[2]s || ln -s ./%[3]s %[1]s/%[2]s; }", links, plaintext.Command(alias[0]), plaintext.Command(alias[1])))
-		}
-		link += fmt.Sprintf(`" \"-fdebug-prefix-map=$PWD/"%s/"=$PWD"%s\"`, links, source)
-		folder = links
+		steps = append(steps, b.stage(source, folder)...)
+		link += fmt.Sprintf(`" \"-fdebug-prefix-map=$PWD/"%s/"=$PWD"%s\"`, folder, source)
 	}
 	compile := []string{"arduino-cli compile --fqbn " + b.fqbn + " --output-dir build " + folder}
-	for _, library := range distinct(b.folders) {
+	for _, library := range distinct(append(b.nested, b.vendored...)) {
 		compile = append(compile, plaintext.Command("--library", "./"+library))
 	}
-	compile = append(compile, "--build-property compiler.cpp.extra_flags="+b.compileFlag, "--build-property "+link)
+	compile = append(compile, "--build-property compiler.cpp.extra_flags="+b.files.ltoCompileFlag(), "--build-property "+link)
+	if b.fqbn == leonardo { // whose bootloader and core are larger than those for which some games are made
+		compile = append(compile, "--build-property upload.maximum_size=32768")
+	}
 	return strings.Join(append(steps, strings.Join(compile, " \\\n  ")), " &&\n")
+}
+
+var patternMark = regexp.MustCompile(`[\\|&*\[]`)
+
+// stage returns the steps that fill a folder with links to the sketch's files, or with copies if includes must be respelt.
+// arduino-cli wants a sketch's folder to have its name, and a repository's root has another in CI and in bisect.
+func (b *sketchBuild) stage(source, folder string) []string {
+	steps := []string{fmt.Sprintf(`cd -P . && rm -rf build/.sketch && mkdir -p %[1]s && ln -s "$PWD"%[2]s* %[1]s && rm -f %[1]s/build`, folder, source)}
+	for _, other := range b.others {
+		steps[0] += " " + folder + "/" + plaintext.Command(path.Base(other))
+	}
+	if !b.files.has(b.sketch) {
+		steps = append(steps, "touch "+folder+"/"+plainSketch)
+	}
+	if len(b.respelt) == 0 {
+		return steps
+	}
+	sed := fmt.Sprintf(`LC_ALL=C find %s -type f \( -name '*.ino' -o -name '*.pde' -o -name '*.[ch]*' \) -exec sed -i.bak`, folder)
+	for _, written := range slices.Sorted(maps.Keys(b.respelt)) {
+		sed += " \\\n  -e " + plaintext.Command("/include/s|"+patternMark.ReplaceAllString(written, ".")+"|"+patternMark.ReplaceAllString(b.respelt[written], `\$0`)+"|")
+	}
+	return append(steps, fmt.Sprintf("cp -RL %[1]s %[1]s.copy && rm -r %[1]s && mv %[1]s.copy %[1]s", folder), sed+" {} +")
 }

@@ -1,6 +1,7 @@
 package scaffold
 
 import (
+	"cmp"
 	"io/fs"
 	"maps"
 	"regexp"
@@ -19,7 +20,7 @@ type sources map[string]string
 var (
 	sourceName = regexp.MustCompile(`^(.*\.(ino|pde|c|cpp|h|hpp|bin)|library\.properties|platformio\.ini|[Mm]akefile)$`)
 	// foreignFolder matches what holds output, or other people's sketches.
-	foreignFolder = regexp.MustCompile(`^(\..+|build|vblank-out|node_modules|examples)$`)
+	foreignFolder = regexp.MustCompile(`(?i)^(\..+|build|vblank-out|node_modules|examples)$`)
 )
 
 func readSources(folder fs.FS) (sources, error) {
@@ -41,30 +42,39 @@ func readSources(folder fs.FS) (sources, error) {
 			return err
 		}
 		text, err := fs.ReadFile(folder, name)
-		files[name] = strings.ReplaceAll(string(plaintext.Decode(text)), "\r", "")
+		files[name] = strings.ToValidUTF8(strings.ReplaceAll(string(plaintext.Decode(text)), "\r", ""), "?")
 		return err
 	})
 }
 
-func (s sources) paths() []string { return slices.Sorted(maps.Keys(s)) }
+// paths returns, in order, those that match a pattern.
+func (s sources) paths(pattern *regexp.Regexp) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(s)), func(name string) bool { return !pattern.MatchString(name) })
+}
+
+// named returns the paths that end in a name.
+func (s sources) named(name string) []string {
+	return s.paths(regexp.MustCompile(`(^|/)` + regexp.QuoteMeta(name) + `$`))
+}
 
 func (s sources) has(name string) bool {
 	_, found := s[name]
 	return found
 }
 
+// inAnyCase returns the file that Windows would open for a name, or "".
 func (s sources) inAnyCase(name string) string {
-	for _, file := range s.paths() {
-		if strings.EqualFold(file, name) {
-			return file
-		}
+	if s.has(name) {
+		return name
 	}
-	return ""
+	return cmp.Or(s.paths(regexp.MustCompile(`(?i)^` + regexp.QuoteMeta(name) + `$`))...)
 }
 
-// under returns the files in a folder and below it.
-func (s sources) under(folder string) sources {
-	files := maps.Clone(s)
-	maps.DeleteFunc(files, func(name, _ string) bool { return folder != "." && !strings.HasPrefix(name, folder+"/") })
-	return files
+// text returns all the files as one.
+func (s sources) text() string {
+	var text strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(s)) {
+		text.WriteString(s[name] + "\n")
+	}
+	return text.String()
 }

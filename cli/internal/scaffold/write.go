@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"os/exec"
 	"slices"
 
 	"github.com/vblank/vblank/cli/internal/console"
@@ -16,8 +17,7 @@ func Write(out *console.Console, p Project) error {
 	if err != nil {
 		return err
 	}
-	written := []string{}
-	kept := []string{}
+	written, kept := []string{}, []string{}
 	for _, file := range files {
 		if _, err := os.Lstat(file.Path); !errors.Is(err, fs.ErrNotExist) {
 			out.Say("kept %s, which is already there", file.Path)
@@ -33,6 +33,9 @@ func Write(out *console.Console, p Project) error {
 	changed, err := setUpGit(out, p)
 	if err != nil {
 		return err
+	}
+	if _, err := exec.LookPath(string(Arduino)); err != nil && p.Toolchain == Arduino {
+		p.Advice = append(p.Advice, "install arduino-cli, from https://arduino.github.io/arduino-cli/")
 	}
 	if p.VblankURL == "" {
 		p.Advice = append(p.Advice, "CI builds vblank from source: set the repository variable VBLANK_URL to a git URL of it that CI can clone")
