@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"regexp"
+	"strings"
 
 	"github.com/vblank/vblank/internal/plaintext"
 )
@@ -48,4 +49,13 @@ func (s sources) platformIORecipe() (recipe, bool) {
 		}
 	}
 	return recipe{}, false
+}
+
+var librariesOrFlags = regexp.MustCompile(`(?m)^\s*(lib_|extra_|\w*flags)`)
+
+// needsGlobalLibraries reports whether a plain platformio.ini leaves a sketch's libraries to its author's computer.
+// No other computer could build that, so it is built as a sketch.
+func (s sources) needsGlobalLibraries() bool {
+	sketches := s.mainSketches()
+	return len(sketches) == 1 && !librariesOrFlags.MatchString(s[s.platformIOFile()]) && strings.Contains(s.sketchRecipe(sketches[0], "").build, "lib install")
 }

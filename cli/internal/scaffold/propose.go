@@ -108,7 +108,7 @@ func boardNamed(name string) (*core.Spec, error) {
 
 // recipeFor takes the first way to build that the folder offers and that fits what the user gave.
 func (s sources) recipeFor(given Project) (recipe, error) {
-	if r, ok := s.platformIORecipe(); ok && r.fits(given) {
+	if r, ok := s.platformIORecipe(); ok && r.fits(given) && (given.Build+given.Target != "" || !s.needsGlobalLibraries()) {
 		return r, nil
 	}
 	sketches := slices.DeleteFunc(s.mainSketches(), func(sketch string) bool {

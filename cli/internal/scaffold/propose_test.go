@@ -39,7 +39,7 @@ func TestASketchGetsItsBoardAndLibraries(t *testing.T) {
 	assert.Contains(t, p.Build, "lib install --no-deps Arduboy2@6.0.0 ArduboyTones@1.0.3 &&")
 	assert.Contains(t, p.Build, "compile --fqbn arduino:avr:leonardo --output-dir build ./Pong ")
 	require.Len(t, p.Advice, 1)
-	assert.Regexp(t, "provide Mystery.h$", p.Advice[0])
+	assert.Regexp(t, ": Mystery.h$", p.Advice[0])
 }
 
 func TestASketchAtTheRootIsBuiltFromAFolderOfItsName(t *testing.T) {
@@ -79,7 +79,7 @@ func TestOnlyWhatTheSketchReachesCounts(t *testing.T) {
 	assert.Equal(t, "arduboy", p.Board)
 	assert.Contains(t, p.Build, "--no-deps ATMlib@1.2.6 Arduboy2@6.0.0 &&")
 	assert.NotContains(t, p.Build, "--library")
-	assert.Regexp(t, "provide Sure.h$", p.Advice[0])
+	assert.Regexp(t, ": Sure.h$", p.Advice[0])
 }
 
 func TestVendoredAndNestedLibrariesArePassed(t *testing.T) {
@@ -181,6 +181,14 @@ func TestPlatformIOInAFolderBuildsForTheAVR(t *testing.T) {
 	assert.Equal(t, "fw/.pio/build/box/firmware.elf", p.Target)
 	assert.Equal(t, "arduboy", p.Board)
 	assert.Regexp(t, `^cd ./fw &&`, p.Build)
+}
+
+func TestPlatformIOWithoutItsLibrariesIsBuiltAsASketch(t *testing.T) {
+	files := map[string]string{"platformio.ini": "[env:a]\nboard = arduboy\n", "src/G.ino": "#include <Arduboy2.h>"}
+	assert.Contains(t, propose(t, Project{}, files).Build, "Arduboy2@6.0.0")
+	assert.Equal(t, PlatformIO, propose(t, Project{Build: "pio run"}, files).Toolchain)
+	files["platformio.ini"] += "lib_deps = Arduboy2\n"
+	assert.Equal(t, PlatformIO, propose(t, Project{}, files).Toolchain)
 }
 
 func TestOneOfSeveralSketchesMustBeNamed(t *testing.T) {

@@ -99,7 +99,7 @@ func (s sources) sketchRecipe(sketch, board string) recipe {
 		}
 	}
 	if len(unknown) > 0 {
-		r.advice = []string{`in vblank.toml, have build run "arduino-cli lib install NAME@VERSION" for the libraries that provide ` + strings.Join(unknown, ", ")}
+		r.advice = []string{`in vblank.toml, have build generate these headers, or run "arduino-cli lib install NAME@VERSION" for their libraries: ` + strings.Join(unknown, ", ")}
 	}
 	r.build = b.command()
 	return r
