@@ -63,10 +63,10 @@ func New(config Config) (*Chip, error) {
 	if config.Steady != nil {
 		off |= clock.Unsteady
 	}
-	b := bus.New(config.Model)
 	c := &Chip{eeprom: program.Erased(config.EEPROM, config.Model.EEPROMBytes)}
-	c.parts = periph.New(b, config.Wiring, c.eeprom, off)
-	c.cpu = cpu.New(b, program.New(config.Model, config.Flash, config.Wait, config.InlinedWait), c.parts)
+	c.cpu = cpu.New(config.Model, program.New(config.Model, config.Flash, config.Wait, config.InlinedWait))
+	c.parts = periph.New(&c.cpu.Bus, config.Wiring, c.eeprom, off)
+	c.cpu.System = c.parts
 	c.cpu.StackLimit = config.StackLimit
 	c.cpu.HeapTop = config.HeapTop
 	c.jit = jit.New(c.cpu, c.parts, off)
@@ -76,7 +76,7 @@ func New(config Config) (*Chip, error) {
 	} else {
 		c.clock = clock.NewExact(c.cpu, c.jit)
 	}
-	snapshot.Keep(&b.UntilReset, &c.bootloader.state)
+	snapshot.Keep(&c.cpu.UntilReset, &c.bootloader.state)
 	c.PowerCycle()
 	return c, nil
 }
@@ -104,7 +104,7 @@ func (c *Chip) PowerCycle() {
 // Run executes until the first instruction boundary at or after a cycle. How a
 // run is cut into calls never changes what the chip does.
 func (c *Chip) Run(until uint64) {
-	b := c.cpu.Bus
+	b := &c.cpu.Bus
 	b.Until = until
 	b.Disturb() // the caller may have changed RAM
 	c.clock.Begin()

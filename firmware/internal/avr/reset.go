@@ -49,7 +49,7 @@ func (c *Chip) WasResetByWatchdog() bool {
 
 // reset is called between instructions, after the watchdog's time-out or a jump to the bootloader.
 func (c *Chip) reset() {
-	b := c.cpu.Bus
+	b := &c.cpu.Bus
 	hasKey := b.Model.USB != nil && (b.Data.Word(bootKeyAddress) == bootKey || b.Data.Word(b.RAMEnd-1) == bootKey)
 	deliberate := c.bootloader.state.isCalled || c.bootloader.exists && hasKey
 	if !deliberate {

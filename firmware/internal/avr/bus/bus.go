@@ -44,13 +44,13 @@ type Timing interface {
 	BeforeWrite(address uint8)
 }
 
-// New returns a bus with nothing on it.
-func New(model *mcu.Model) *Bus {
-	b := &Bus{Model: model, RAMStart: uint16(model.RAMStart), RAMEnd: uint16(model.RAMEnd)}
+// Init makes a zero Bus one with nothing on it.
+func (b *Bus) Init(model *mcu.Model) {
+	b.Model = model
+	b.RAMStart, b.RAMEnd = uint16(model.RAMStart), uint16(model.RAMEnd)
 	b.KeepIn(&b.UntilReset, &b.UntilPowerOff)
 	snapshot.Keep(&b.UntilReset, &b.LastLoad)
 	snapshot.Keep(&b.UntilReset, &b.ResetDue)
-	return b
 }
 
 // OnReset calls a hook after each reset, when the I/O registers and all state in UntilReset are zero.

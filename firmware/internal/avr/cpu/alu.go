@@ -3,7 +3,7 @@ package cpu
 import "github.com/vblank/vblank/firmware/internal/avr/isa"
 
 // Compute executes an instruction that involves only registers and flags.
-func (c *CPU) Compute(in isa.Instruction) {
+func (c *CPU) Compute(in *isa.Instruction) {
 	d := &c.Data[in.D]
 	r, k, carry := c.Data[in.R], byte(in.K), c.SREG&isa.FlagC
 	switch in.Op {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/vblank/vblank/firmware/internal/avr/bus"
 	"github.com/vblank/vblank/firmware/internal/avr/isa"
+	"github.com/vblank/vblank/firmware/internal/avr/mcu"
 	"github.com/vblank/vblank/firmware/internal/avr/output"
 	"github.com/vblank/vblank/firmware/internal/avr/program"
 	"github.com/vblank/vblank/firmware/internal/avr/sched"
@@ -21,16 +22,17 @@ import (
 
 // A CPU runs a program on a bus.
 type CPU struct {
-	*bus.Bus
 	Registers
 	Accounts
 	Hooks
 	Program program.Program
+	System  System
 
-	system    System
 	handled   sched.Vectors // the interrupts for which the program has a handler
 	observers []Observer
 	traps     map[uint16][]func()
+
+	bus.Bus // by value, which spares nearly every instruction a load
 }
 
 // Registers are the CPU's state outside the data space.
@@ -75,12 +77,13 @@ type Observer interface {
 	Reset()
 }
 
-// New returns a CPU that awaits a reset.
-func New(b *bus.Bus, p *program.Program, system System) *CPU {
-	c := &CPU{Bus: b, Program: *p, system: system, traps: map[uint16][]func(){}}
-	snapshot.Keep(&b.UntilPowerOff, &c.Registers)
-	snapshot.Keep(&b.UntilPowerOff, &c.Accounts)
-	for vector := range uint8(len(b.Model.Vectors)) {
+// New returns a CPU alone on its bus. It awaits its System and a reset.
+func New(model *mcu.Model, p *program.Program) *CPU {
+	c := &CPU{Program: *p, traps: map[uint16][]func(){}}
+	c.Init(model)
+	snapshot.Keep(&c.UntilPowerOff, &c.Registers)
+	snapshot.Keep(&c.UntilPowerOff, &c.Accounts)
+	for vector := range uint8(len(model.Vectors)) {
 		if p.Handles(vector) {
 			c.handled |= 1 << vector
 		}

@@ -38,7 +38,7 @@ func (c *CPU) Interrupt(vector uint8) {
 	c.enterHandler(vector)
 	c.Acknowledge(vector)
 	if c.Asleep {
-		c.system.Wake()
+		c.System.Wake()
 		c.Asleep = false
 		c.Now += wakeUpCycles
 	}
@@ -56,6 +56,6 @@ func (c *CPU) sleep() {
 	if c.IsSet(c.Model.SleepEnable) {
 		c.charge()
 		c.Asleep = true
-		c.system.Sleep()
+		c.System.Sleep()
 	}
 }

@@ -21,11 +21,11 @@ func (c *CPU) Step() {
 	next := c.PC + uint16(in.Words)
 	switch {
 	case in.Op.Computes():
-		c.Compute(in.Instruction)
+		c.Compute(&in.Instruction)
 	case in.Op.Transfers():
-		c.transfer(in.Instruction)
+		c.transfer(&in.Instruction)
 	default:
-		next = c.control(in.Instruction, next)
+		next = c.control(&in.Instruction, next)
 	}
 	next &= c.Program.PCMask
 	if next == 0 || !c.Program.Contains(next) {
@@ -38,7 +38,7 @@ func (c *CPU) Step() {
 }
 
 // control executes an instruction that steers the CPU, and returns where it goes.
-func (c *CPU) control(in isa.Instruction, next uint16) uint16 {
+func (c *CPU) control(in *isa.Instruction, next uint16) uint16 {
 	switch in.Op {
 	case isa.RJMP, isa.JMP:
 		return in.K
@@ -71,7 +71,7 @@ func (c *CPU) control(in isa.Instruction, next uint16) uint16 {
 	case isa.SLEEP:
 		c.sleep()
 	case isa.WDR:
-		c.system.RestartWatchdog()
+		c.System.RestartWatchdog()
 	case isa.SPM:
 		c.Output.Warn("writing to flash (SPM)")
 	case isa.Illegal:
@@ -89,7 +89,7 @@ func (c *CPU) decide(taken bool) bool {
 	return taken
 }
 
-func (c *CPU) skips(in isa.Instruction) bool {
+func (c *CPU) skips(in *isa.Instruction) bool {
 	switch in.Op {
 	case isa.CPSE:
 		return c.Data[in.D] == c.Data[in.R]

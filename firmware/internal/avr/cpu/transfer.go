@@ -3,7 +3,7 @@ package cpu
 import "github.com/vblank/vblank/firmware/internal/avr/isa"
 
 // transfer executes an instruction that moves data to or from a memory.
-func (c *CPU) transfer(in isa.Instruction) {
+func (c *CPU) transfer(in *isa.Instruction) {
 	d := &c.Data[in.D]
 	switch in.Op {
 	case isa.LDS, isa.IN:
@@ -46,7 +46,7 @@ func (c *CPU) transfer(in isa.Instruction) {
 }
 
 // usePointer returns the address that an instruction names through X, Y or Z, and steps the pointer if it should.
-func (c *CPU) usePointer(in isa.Instruction) uint16 {
+func (c *CPU) usePointer(in *isa.Instruction) uint16 {
 	address, after := in.ThroughPointer(&c.Data)
 	c.Data.SetWord(uint16(in.R), after)
 	return address
@@ -75,7 +75,7 @@ func (c *CPU) store(address uint16, value byte) {
 }
 
 func (c *CPU) loadFlash(address uint32) byte {
-	if value, ok := c.system.ReadSignature(address); ok {
+	if value, ok := c.System.ReadSignature(address); ok {
 		return value
 	}
 	return c.Program.Flash[address&uint32(len(c.Program.Flash)-1)]
@@ -117,7 +117,7 @@ func (c *CPU) popAddress() uint16 {
 	return uint16(high)<<8 | uint16(c.pop())
 }
 
-func (c *CPU) announceDirect(in isa.Instruction) {
+func (c *CPU) announceDirect(in *isa.Instruction) {
 	if c.OnDirect != nil && c.InSRAM(in.K) {
 		c.OnDirect(in.K, in.Op == isa.STS)
 	}

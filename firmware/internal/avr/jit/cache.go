@@ -63,27 +63,33 @@ const (
 	paceCount
 )
 
-// current returns the translation that suits the code now running.
-func (k *Cache) current(budgetCycles uint64) *translation {
+// variant returns the one that suits the code now running.
+func (k *Cache) variant() (v variant) {
 	j := k.jit
-	var v variant
 	if j.traces() {
 		v |= tracing
 	}
 	if j.interruptGapCycles < frequentInterruptCycles && k.mode.TakesTime == nil && !j.Off.Has(opt.PreciseBlocks) {
 		v |= precise
 	}
-	p := skipping
+	return v
+}
+
+func (k *Cache) pace(budgetCycles uint64) pace {
 	switch spin := k.cpu.Spin; {
 	case spin == cpu.NotSpinning:
-		p = working
-	case spin == cpu.Spinning && budgetCycles < minSkippedCycles && !j.Off.Has(opt.ShortSpins):
-		p = running
+		return working
+	case spin == cpu.Spinning && budgetCycles < minSkippedCycles && !k.jit.Off.Has(opt.ShortSpins):
+		return running
 	}
-	if k.translations[v][p] == nil {
-		k.translations[v][p] = k.newTranslation(v, p)
+	return skipping
+}
+
+func (k *Cache) translation(v variant, p pace) *translation {
+	if t := k.translations[v][p]; t != nil {
+		return t
 	}
-	return k.translations[v][p]
+	return k.addTranslation(v, p)
 }
 
 // Run executes in true time by blocks, shortcuts and single steps, whichever is quickest. It returns
@@ -96,10 +102,10 @@ func (k *Cache) Run() {
 		k.jit.skipSpin(pc)
 		return
 	}
-	for {
+	for v := k.variant(); ; {
 		budgetCycles := k.burstCycles()
-		t := k.current(budgetCycles)
-		if site := &t.sites[c.PC]; site.fits(budgetCycles) || !site.settled && t.canEnter(budgetCycles) { // which mostly spares a call
+		t := k.translation(v, k.pace(budgetCycles))
+		if site := &t.sites[c.PC]; site.fits(budgetCycles) || !site.settled && t.warm(budgetCycles) {
 			t.burst(budgetCycles)
 			if c.Now >= c.Horizon() {
 				return
@@ -107,7 +113,7 @@ func (k *Cache) Run() {
 		}
 		if index := t.sites[c.PC].shortcut; index == 0 || !t.shortcuts[index].take(c, k.burstCycles()) {
 			depth, pc := c.Depth, c.PC
-			if t.options.Hits == 0 {
+			if v&tracing == 0 {
 				c.Step()
 			} else {
 				k.jit.Step()
@@ -115,7 +121,7 @@ func (k *Cache) Run() {
 			if c.Spin != cpu.NotSpinning {
 				k.jit.skipSpin(pc)
 			}
-			if c.Depth != depth || c.Asleep || c.ResetDue || c.IsInterruptRequested() || !c.Program.Contains(c.PC) {
+			if c.Depth != depth || c.Asleep || c.ResetDue || c.MayBePending() && c.IsInterruptRequested() || !c.Program.Contains(c.PC) {
 				return
 			}
 		}
@@ -183,8 +189,12 @@ func (t *translation) openResume() bool {
 
 // CanCompute reports whether Compute may be called where the CPU is.
 func (k *Cache) CanCompute(budgetCycles uint64) bool {
-	k.next = k.current(0) // no iterations are skipped here
-	return k.cpu.Program.Contains(k.cpu.PC) && k.next.canEnter(budgetCycles)
+	if !k.cpu.Program.Contains(k.cpu.PC) {
+		return false
+	}
+	k.next = k.translation(k.variant(), k.pace(0)) // no iterations are skipped here
+	site := &k.next.sites[k.cpu.PC]
+	return site.fits(budgetCycles) || !site.settled && k.next.warm(budgetCycles)
 }
 
 // Compute executes untimed blocks for fewer cycles than a budget, and returns how many. It leaves the time
@@ -210,15 +220,13 @@ func (k *Cache) Compute(budgetCycles, maxBytes uint64, pass func(cycles, bytes u
 	spi.CloseStream(stream, c.Now)
 }
 
-// canEnter reports whether a burst is worth starting where the CPU is.
-func (t *translation) canEnter(budgetCycles uint64) bool {
-	site := &t.sites[t.cpu.PC]
-	if !site.settled {
-		t.visit(t.cpu.PC, budgetCycles)
-	}
-	return site.fits(budgetCycles)
+// warm counts a visit to where the CPU is, and reports whether that has given it a block which fits.
+func (t *translation) warm(budgetCycles uint64) bool {
+	t.visit(t.cpu.PC, budgetCycles)
+	return t.sites[t.cpu.PC].fits(budgetCycles)
 }
 
+// fits reports whether a burst is worth starting here.
 func (s *site) fits(budgetCycles uint64) bool {
 	return s.entryCycles != 0 && uint64(s.entryCycles) <= budgetCycles
 }

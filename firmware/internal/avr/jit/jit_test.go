@@ -24,10 +24,11 @@ type fullBackend struct{ ir.Backend }
 func (fullBackend) Add([]*ir.Block) error { return errors.New("full") }
 
 func TestCacheCarriesOnWhenItsBackendFails(t *testing.T) {
-	b := bus.New(mcu.ATmega328P())
-	parts := periph.New(b, periph.Wiring{Video: mcu.NoPin}, []byte{0}, 0)
 	flash := avrtest.Assemble("nop; one: inc r20; brne one; wdr; two: inc r21; nop; cpi r21, 200; brne two; rjmp .; nop; nop")
-	c := cpu.New(b, program.New(b.Model, flash, nil, nil), parts)
+	c := cpu.New(mcu.ATmega328P(), program.New(mcu.ATmega328P(), flash, nil, nil))
+	b := &c.Bus
+	parts := periph.New(b, periph.Wiring{Video: mcu.NoPin}, []byte{0}, 0)
+	c.System = parts
 	c.Reset(bus.PowerOnReset)
 	j := New(c, parts, 0)
 	j.Eager = true

@@ -61,7 +61,7 @@ func (s *scan) take(c *cpu.CPU, budgetCycles uint64) bool {
 	}
 	if s.loops && (s.countsLast || finishes) {
 		c.Data[s.counter]++
-		c.Compute(isa.Instruction{Op: isa.DEC, D: s.counter}) // for its flags
+		c.Compute(&isa.Instruction{Op: isa.DEC, D: s.counter}) // for its flags
 	}
 	return !s.loops || finishes
 }
@@ -115,7 +115,7 @@ func (s *scan) finish(c *cpu.CPU, run *pixelRun) {
 		c.SREG = c.SREG&^isa.FlagT | byte(last>>1)&isa.FlagT
 	case run.lastBit > 0:
 		c.Data[run.source] = byte(last >> 1)
-		c.Compute(isa.Instruction{Op: isa.ADD, D: run.source, R: run.source}) // for the flags of the last shift
+		c.Compute(&isa.Instruction{Op: isa.ADD, D: run.source, R: run.source}) // for the flags of the last shift
 	}
 	c.Data[s.layout.VideoPort] = port
 	c.Data[run.carrier] = port

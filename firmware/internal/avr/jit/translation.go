@@ -52,7 +52,7 @@ type site struct {
 	hasBlock    bool
 }
 
-func (k *Cache) newTranslation(v variant, p pace) *translation {
+func (k *Cache) addTranslation(v variant, p pace) *translation {
 	t := &translation{Cache: k, tools: k.jit.tools, pace: p, sites: make([]site, len(k.cpu.Program.Instructions)), shortcuts: []shortcut{nil}}
 	t.options = ir.Options{Layout: k.jit.layout(), Off: k.jit.Off, Spinning: p != working, SpacingCycles: spacingCycles}
 	switch {
@@ -70,6 +70,7 @@ func (k *Cache) newTranslation(v variant, p pace) *translation {
 	for _, tool := range t.tools {
 		t.options.Passes = append(t.options.Passes, tool.Instrument)
 	}
+	k.translations[v][p] = t
 	return t
 }
 
@@ -100,7 +101,7 @@ func (t *translation) translateFrom(start uint16) []*ir.Block {
 		site.settled = true
 		if block != nil {
 			site.hasBlock = true
-			if block.MaxCycles >= minBurstCycles || !block.EndsInStop() || t.jit.Eager {
+			if block.MaxCycles >= minBurstCycles || !block.OnlyStops() || t.jit.Eager {
 				site.entryCycles = uint16(max(block.EntryCycles, minBurstCycles) + 1)
 			}
 			blocks = append(blocks, block)

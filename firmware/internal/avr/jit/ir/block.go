@@ -1,6 +1,10 @@
 package ir
 
-import "github.com/vblank/vblank/firmware/internal/avr/isa"
+import (
+	"slices"
+
+	"github.com/vblank/vblank/firmware/internal/avr/isa"
+)
 
 // A Block is entered at its first step. Its last step always leaves it.
 type Block struct {
@@ -39,10 +43,13 @@ type Exit struct {
 	Effects []Effect   // and so are these
 }
 
-// EndsInStop reports whether the way through the block leads to the interpreter.
-func (b *Block) EndsInStop() bool {
+// OnlyStops reports whether every way through the block leads to the interpreter.
+func (b *Block) OnlyStops() bool {
 	last, jumps := b.Steps[len(b.Steps)-1].Op.(*Jump)
-	return jumps && last.Exit.Stops
+	return jumps && last.Exit.Stops && !slices.ContainsFunc(b.Steps, func(step Step) bool {
+		branch, forks := step.Op.(*Branch)
+		return forks && !branch.Exit.Stops
+	})
 }
 
 // Successors returns the addresses at which the program is known to go on.
