@@ -33,7 +33,7 @@ func (used operationCounter) Instrument(block *ir.Block) {
 func TestRandomProgramsUseEveryOperation(t *testing.T) {
 	used := operationCounter{}
 	all := slices.Concat(avrtest.Instructions, avrtest.Idioms, peripheralTemplates, displayTemplates, usartStreamTemplates)
-	for seed := range uint64(16) {
+	for seed := range uint64(32) {
 		chip := load(t, randomProgram(rand.New(rand.NewPCG(seed, 0)), all), wired, videoOn([]mcu.Pin{mcu.PD7, mcu.PD1}[seed%2]))
 		chip.SetFeedback(&Feedback{})
 		chip.jit.Eager = true

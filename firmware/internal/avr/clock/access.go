@@ -135,8 +135,11 @@ func (s *Steady) finishAccess() {
 func (s *Steady) finishWrite() {
 	c := s.cpu
 	s.justWrote = true
+	if c.Depth > 0 {
+		return
+	}
 	s.fast.poll.forget()
-	if c.Depth == 0 && s.levelsOfSpeakers() != s.speakerLevels {
+	if s.levelsOfSpeakers() != s.speakerLevels {
 		s.speakerEdges = min(s.speakerEdges+1, toneEdges)
 	}
 }

@@ -17,7 +17,7 @@ type fastPath struct {
 	watched        []bool // by address: blocks of the main program count its loads
 
 	// These are for the burst under way.
-	accessEnd uint64 // the true cycle at which the last free read ended, or zero
+	accessEnd uint64 // the true cycle at which the last read ended, or zero
 	timeLimit uint64 // a read that takes time must end before this
 	paidUpTo  uint64 // the true cycle from which computing is not made up for
 
@@ -148,8 +148,8 @@ type readTimer struct{ *Steady }
 
 func (s readTimer) Ready() bool {
 	c := s.cpu
-	if s.fast.poll.runs && s.started && c.Spin != cpu.Spinning && !s.turn.open {
-		s.now = c.Now
+	s.now = c.Now
+	if s.fast.poll.runs && s.started && s.leavesReadsToBlocks() && !s.turn.open {
 		s.fast.timeLimit = min(c.NextDue(), c.Until)
 		s.fast.paidUpTo = c.TrueCycles() - s.unpaidCycles
 	}
@@ -170,13 +170,12 @@ func (s readTimer) Instrument(block *ir.Block) {
 }
 
 func (s readTimer) timeLoad(block *ir.Block, step int, address ir.Byte) {
-	const zero, loadCycles = ir.Const(0), ir.Const(2)
+	const zero = ir.Const(0)
 	count := s.freeReadsOf(address)
 	isFree := ir.IsNot.Of(count, zero)
 	block.Require(step, ir.IsNot.Of(ir.Variable(&s.started), zero))
 	block.Require(step, isFree, ir.IsNot.Of(ir.Variable(&s.slots[address]), zero))
 	s.takeTime(block, step, readCycles, isFree)
-	block.Assign(step, ir.Variable(&s.fast.accessEnd), ir.Add.Of(ir.Cycle{}, loadCycles))
 	block.Assign(step, ir.Variable(&s.waitedLately), ir.Const(1), isFree)
 	block.Assign(step, count, ir.Subtract.Of(count, ir.Const(1)), ir.Is.Of(count, zero))
 }
@@ -200,6 +199,8 @@ func (s readTimer) takeTime(block *ir.Block, step int, cycles ir.Const, unless .
 	block.Require(step, append(slices.Clip(unless), ir.IsBelow.Of(end, ir.Variable(&s.fast.timeLimit)))...)
 	block.Assign(step, now, end, unless...)
 	block.Assign(step, ir.Variable(&s.fast.paidUpTo), ir.Cycle{}, unless...)
+	in := s.cpu.Program.At(block.Steps[step].At.PC)
+	block.Assign(step, ir.Variable(&s.fast.accessEnd), ir.Add.Of(ir.Cycle{}, ir.Const(in.Cycles)))
 }
 
 // watchLoads need not be undone when a byte is no longer shared, since the guards go by the state.

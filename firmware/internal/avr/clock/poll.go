@@ -31,6 +31,20 @@ const minPollReads = 4
 // maxPollReads is when the search for a repeat ends, in a loop that blocks can run.
 const maxPollReads = 16
 
+// isEventNear reports whether too little time is left for it to pay to look for a repeat.
+func (s *Steady) isEventNear() bool { return s.cyclesToEvent() < 1024 }
+
+// leavesReadsToBlocks keeps them from a spin loop that is better skipped.
+func (s *Steady) leavesReadsToBlocks() bool { return s.cpu.Spin != cpu.Spinning || s.isEventNear() }
+
+// interruptPolling leaves a loop to blocks if the next event is near too, as while a game plays sampled sound.
+func (s *Steady) interruptPolling() {
+	p := &s.fast.poll
+	runs := p.runs && s.isEventNear()
+	p.forget()
+	p.runs = runs
+}
+
 func (p *pollIteration) forget() {
 	p.reads = 0
 	p.runs = false
@@ -43,7 +57,7 @@ func (s *Steady) skipPolling() {
 	if s.jit.Off.Has(opt.PollLoops) || c.Depth > 0 || s.turn.open {
 		return
 	}
-	if s.register != 0 && c.IO[s.register].Forecast == nil || c.Spin == cpu.Spinning || s.jit.Off.Has(opt.TimedReads) {
+	if s.register != 0 && c.IO[s.register].Forecast == nil || !s.leavesReadsToBlocks() || s.jit.Off.Has(opt.TimedReads) {
 		if p.runs {
 			p.forget()
 		}
@@ -63,7 +77,7 @@ func (s *Steady) skipPolling() {
 	case p.reads > minPollReads && s.iterationRepeats():
 		s.skipIterations()
 		p.forget()
-	case p.reads == maxPollReads && !p.needsInterpreter:
+	case !p.needsInterpreter && (p.reads == maxPollReads || s.isEventNear()):
 		p.runs = true
 	case p.reads&(p.reads-1) == 0: // ever further apart, to find an iteration of any length
 		s.startIteration()

@@ -117,14 +117,14 @@ func (s *Steady) interrupt(vector uint8) {
 	c := s.cpu
 	s.blocked = false
 	s.search = repeatSearch{}
-	s.fast.poll.forget()
+	s.now = c.Now
+	s.interruptPolling()
 	if s.isVideo(vector) {
 		s.started = true
 		s.turn = turn{}
 		c.Interrupt(vector)
 		return
 	}
-	s.now = c.Now
 	c.Interrupt(vector)
 	// Were entering free, a request that is always there would stop time.
 	s.spend(cpu.EntryCycles)

@@ -30,8 +30,8 @@ const maxNesting = 8
 
 // Accounts are the cycle accounting: what the CPU is busy with, and what it has been.
 type Accounts struct {
-	counters  Counters
-	chargedAt uint64 // the true cycles up to here are in the counters
+	Totals    Counters
+	ChargedAt uint64 // the true cycles up to here are in the totals
 	// aheadCycles is how far the true cycles are ahead of the time. They can be
 	// behind it too, and then it wraps round.
 	aheadCycles uint64
@@ -51,11 +51,11 @@ const (
 
 // An Activity decides which counter the CPU's cycles go to.
 type Activity struct {
-	Depth   uint8 // of handlers
-	Spin    SpinPhase
-	waiting bool   // the main program is in a wait function
-	inlined bool   // an inlined copy of one
-	waitSP  uint16 // the stack pointer on entering it
+	Depth     uint8 // of handlers
+	Spin      SpinPhase
+	InWait    bool   // the main program is in a wait function
+	IsInlined bool   // an inlined copy of one
+	WaitSP    uint16 // the stack pointer on entering it, or zero
 }
 
 // A Handler is an interrupt that has not returned yet.
@@ -87,13 +87,13 @@ func (c *CPU) SetTime(cycle uint64) {
 // Counters returns the totals so far.
 func (c *CPU) Counters() Counters {
 	c.charge()
-	return c.counters
+	return c.Totals
 }
 
 // MainCounters returns the totals of the main program alone, which is quicker.
 func (c *CPU) MainCounters() MainCounters {
 	c.charge()
-	return c.counters.MainCounters
+	return c.Totals.MainCounters
 }
 
 // Waiting reports whether the main program is asleep, in a spin loop or in a wait
@@ -102,42 +102,39 @@ func (c *CPU) Waiting() bool {
 	if c.Depth > 0 {
 		return !c.handlers[0].working
 	}
-	return c.account() != &c.counters.Work
+	return c.account() != &c.Totals.Work
 }
-
-// ChargedAt returns the true cycle at which what the CPU is busy with last changed, or the counters were read.
-func (c *CPU) ChargedAt() uint64 { return c.chargedAt }
 
 // charge books the cycles since the last charge. It must come before any change
 // in what the CPU is busy with.
 func (c *CPU) charge() {
-	*c.account() += c.TrueCycles() - c.chargedAt
-	c.chargedAt = c.TrueCycles()
+	*c.account() += c.TrueCycles() - c.ChargedAt
+	c.ChargedAt = c.TrueCycles()
 }
 
 // RepeatAccounts books again, some number of times, what the main program has
 // done since the accounts were as they were then. The caller moves the time.
 func (c *CPU) RepeatAccounts(then *Accounts, times uint64) {
 	c.charge()
-	c.counters.Work += times * (c.counters.Work - then.counters.Work)
-	c.counters.Spin += times * (c.counters.Spin - then.counters.Spin)
-	c.counters.Wait += times * (c.counters.Wait - then.counters.Wait)
-	c.chargedAt += times * (c.chargedAt - then.chargedAt)
+	c.Totals.Work += times * (c.Totals.Work - then.Totals.Work)
+	c.Totals.Spin += times * (c.Totals.Spin - then.Totals.Spin)
+	c.Totals.Wait += times * (c.Totals.Wait - then.Totals.Wait)
+	c.ChargedAt += times * (c.ChargedAt - then.ChargedAt)
 	c.aheadCycles += times * (c.aheadCycles - then.aheadCycles)
 }
 
 func (c *CPU) account() *uint64 {
 	switch {
 	case c.Depth > 0:
-		return &c.counters.Interrupt[c.handlers[c.Depth-1].Vector]
+		return &c.Totals.Interrupt[c.handlers[c.Depth-1].Vector]
 	case c.Asleep:
-		return &c.counters.Sleep
-	case c.Spin == Spinning && (!c.waiting || c.inlined): // an iteration may go in and out of inlined code
-		return &c.counters.Spin
-	case c.waiting:
-		return &c.counters.Wait
+		return &c.Totals.Sleep
+	case c.Spin == Spinning && (!c.InWait || c.IsInlined): // an iteration may go in and out of inlined code
+		return &c.Totals.Spin
+	case c.InWait:
+		return &c.Totals.Wait
 	}
-	return &c.counters.Work
+	return &c.Totals.Work
 }
 
 // enter is called before an instruction that ends a spin, or may begin or end a wait function.
@@ -148,11 +145,11 @@ func (c *CPU) enter(in *program.Instruction) {
 	}
 	switch {
 	case c.Depth > 0:
-	case !c.waiting && (in.EntersWait || in.BordersWait && in.InWait):
-		c.waiting = true
-		c.inlined = !in.EntersWait
-		c.waitSP = c.SP
-	case c.inlined && in.BordersWait && !in.InWait:
+	case !c.InWait && (in.EntersWait || in.BordersWait && in.InWait):
+		c.InWait = true
+		c.IsInlined = !in.EntersWait
+		c.WaitSP = c.SP
+	case c.IsInlined && in.BordersWait && !in.InWait:
 		c.leaveWait()
 	}
 }
@@ -164,7 +161,7 @@ func (c *CPU) leaveWait() {
 
 func (c *CPU) enterHandler(vector uint8) {
 	c.charge()
-	working := c.account() == &c.counters.Work
+	working := c.account() == &c.Totals.Work
 	if c.Depth == maxNesting {
 		copy(c.handlers[:], c.handlers[1:])
 		c.Depth--
@@ -209,8 +206,8 @@ func (c *CPU) ReturnGuard() uint16 {
 
 // MainReturnGuard is ReturnGuard as it will be once all handlers have ended.
 func (c *CPU) MainReturnGuard() uint16 {
-	if c.waiting {
-		return c.waitSP
+	if c.InWait {
+		return c.WaitSP
 	}
 	return 0xFFFF
 }
@@ -229,7 +226,7 @@ func (c *CPU) unwind() {
 // abandonContexts returns to the main program's work, for a reset.
 func (c *CPU) abandonContexts() {
 	c.charge()
-	c.Accounts = Accounts{counters: c.counters, chargedAt: c.chargedAt, aheadCycles: c.aheadCycles}
+	c.Accounts = Accounts{Totals: c.Totals, ChargedAt: c.ChargedAt, aheadCycles: c.aheadCycles}
 }
 
 // BookSpin moves cycles that were spent in polls, but not stepped through, to where Step counts them.

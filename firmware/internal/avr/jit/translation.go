@@ -35,7 +35,7 @@ type translation struct {
 	tools     []Tool
 	pace      pace
 	options   ir.Options
-	backend   ir.Backend // nil until there is a block
+	backend   ir.Backend // nil until code is hot
 	state     *ir.State
 	sites     []site     // by address
 	shortcuts []shortcut // the first is nil
@@ -89,6 +89,10 @@ func (t *translation) visit(pc uint16, budgetCycles uint64) {
 
 // translateFrom returns the block at an address, and those of the warm code that it leads to.
 func (t *translation) translateFrom(start uint16) []*ir.Block {
+	if t.backend == nil {
+		t.backend = t.jit.newBackend(t.options.Layout)
+		t.state = t.backend.State()
+	}
 	var blocks []*ir.Block
 	for queue := []uint16{start}; len(queue) > 0 && len(blocks) < maxBatchBlocks; queue = queue[1:] {
 		pc := queue[0]
@@ -120,10 +124,6 @@ func (t *translation) add(blocks []*ir.Block) {
 	if len(blocks) == 0 {
 		return
 	}
-	if t.backend == nil {
-		t.backend = t.jit.newBackend(t.options.Layout)
-		t.state = t.backend.State()
-	}
 	if err := t.backend.Add(blocks); err != nil {
 		// Native code has run out of memory. The portable back end needs none of its kind.
 		t.jit.Off |= opt.Native
@@ -133,8 +133,12 @@ func (t *translation) add(blocks []*ir.Block) {
 	}
 }
 
-// permits reports whether a block or a shortcut may execute the instruction at an address.
+// permits reports whether a block or a shortcut may execute the instruction at an address, with no cycle accounting.
 func (t *translation) permits(pc uint16) bool {
+	return !t.cpu.Program.At(pc).EntersWait && t.fitsBlocks(pc)
+}
+
+func (t *translation) fitsBlocks(pc uint16) bool {
 	p := &t.cpu.Program
 	in := p.At(pc)
 	if in.Interpreted || t.options.Spinning && !in.Idle {

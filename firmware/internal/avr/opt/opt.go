@@ -19,6 +19,7 @@ const (
 	Unrolling
 	PreciseBlocks
 	HandlerReturns
+	WaitCalls
 	ShiftLoops
 	DelayLoops
 	SpinLoops
@@ -60,6 +61,7 @@ var Table = []struct {
 	{Unrolling, "unrolling", "ir", "A block holds up to four iterations of a short loop."},
 	{PreciseBlocks, "precise-blocks", "jit", "Where interrupts are frequent, blocks run right up to the next event."},
 	{HandlerReturns, "handler-returns", "jit", "Blocks end a handler and go on with the main program."},
+	{WaitCalls, "wait-calls", "jit", "Blocks enter a wait function and return from it."},
 	{ShiftLoops, "shift-loops", "ir", "A loop that shifts by a variable count becomes one shift."},
 	{DelayLoops, "delay-loops", "jit", "A loop that only counts down skips to its last iteration."},
 	{SpinLoops, "spin-loops", "jit", "A spin loop that changes nothing skips to the next event."},

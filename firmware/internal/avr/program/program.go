@@ -22,6 +22,7 @@ type Instruction struct {
 	Interpreted bool // no block may hold it; this is set only before the first run
 	Trapped     bool // a function is called before it
 	EntersWait  bool // it begins a wait function
+	EndsWait    bool // it is a RET that one can come to
 	InWait      bool // it is part of an inlined wait function
 	BordersWait bool // the CPU may come to it from the other side of such a function's edge
 	Idle        bool // it is part of a spin loop
@@ -49,7 +50,7 @@ func New(model *mcu.Model, image []byte, waitFunctions []uint32, inlinedWaits []
 	for _, address := range waitFunctions {
 		if address/2 < uint32(len(p.Instructions)) {
 			p.Instructions[address/2].EntersWait = true
-			p.Instructions[address/2].Interpreted = true
+			p.markWaitEnds(uint16(address/2), map[uint16]bool{})
 		}
 	}
 	for i := range p.Instructions {
@@ -58,6 +59,17 @@ func New(model *mcu.Model, image []byte, waitFunctions []uint32, inlinedWaits []
 	p.markSpinLoops()
 	p.markInlinedWaits(inlinedWaits)
 	return p
+}
+
+func (p *Program) markWaitEnds(pc uint16, seen map[uint16]bool) {
+	if seen[pc] || !p.Contains(pc) {
+		return
+	}
+	seen[pc] = true
+	p.At(pc).EndsWait = p.At(pc).Op == isa.RET
+	for _, next := range p.successors(pc) {
+		p.markWaitEnds(next, seen)
+	}
 }
 
 // markInlinedWaits finds each way into and out of some code. A call stays inside.

@@ -63,14 +63,14 @@ func (v *Coverage) Instrument(block *ir.Block) {
 		step := &block.Steps[i]
 		pc := step.At.PC
 		switch op := step.Op.(type) {
-		case *ir.Jump:
+		case *ir.Jump, *ir.Border:
 		case *ir.Branch:
 			count(&step.Effects, v.outcome(pc, !op.Taken))
 			if op.Exit.Point != step.At { // or else the interpreter takes the branch
 				count(&op.Exit.Effects, v.outcome(pc, op.Taken))
 			}
 		default:
-			if isFirst := i == 0 || block.Steps[i-1].At != step.At; isFirst && !decides(v.program.At(pc).Op) {
+			if block.StartsInstruction(i) && !decides(v.program.At(pc).Op) {
 				count(&step.Effects, &v.counts[pc].runs)
 			}
 		}

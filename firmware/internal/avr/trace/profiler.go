@@ -89,7 +89,7 @@ func (p *Profiler) Instruction(_ uint32, in *isa.Instruction) {
 // Interrupt implements [cpu.Observer]. The cycles of entry go to the handler.
 func (p *Profiler) Interrupt(vector int) {
 	c := p.cpu
-	p.bookUntil(c.ChargedAt())
+	p.bookUntil(c.ChargedAt)
 	p.current = place{pc: c.PC, vector: uint8(vector)}
 	p.stackIsStale = true
 }

@@ -52,6 +52,15 @@ func (b *Block) OnlyStops() bool {
 	})
 }
 
+// StartsInstruction reports whether a step is the first of those that do an instruction.
+func (b *Block) StartsInstruction(step int) bool {
+	if step == 0 {
+		return true
+	}
+	_, followsBorder := b.Steps[step-1].Op.(*Border)
+	return followsBorder || b.Steps[step-1].At != b.Steps[step].At
+}
+
 // Successors returns the addresses at which the program is known to go on.
 func (b *Block) Successors() []uint16 {
 	var addresses []uint16

@@ -32,7 +32,7 @@ func build(source Source, start uint16, options Options, room []Step) *Block {
 	b.block.Addresses = make([]uint16, 0, LongBlockCycles)
 	for !b.ended {
 		switch {
-		case !b.Allows(b.at.PC):
+		case !b.Allows(b.at.PC) && !b.IsBorder(b.at.PC):
 			b.stop()
 		case b.unrolls():
 			b.block.Addresses = b.block.Addresses[:0]
@@ -40,9 +40,12 @@ func build(source Source, start uint16, options Options, room []Step) *Block {
 			b.end(&Jump{Exit: Exit{Point: b.at}}, b.at.Cycles)
 		default:
 			b.block.Addresses = append(b.block.Addresses, b.at.PC)
-			if !b.shiftLoop() && !b.delay() && !b.await() {
-				b.instruction(b.Instruction(b.at.PC))
+			if b.IsBorder(b.at.PC) {
+				b.add(&Border{})
+			} else if b.shiftLoop() || b.delay() || b.await() {
+				continue
 			}
+			b.instruction(b.Instruction(b.at.PC))
 		}
 	}
 	return b.block

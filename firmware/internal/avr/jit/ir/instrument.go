@@ -25,7 +25,7 @@ type StackPointer struct{}
 // Cycle is that at which the step's instruction starts, by [State.BudgetEnd].
 type Cycle struct{}
 
-// A Var is an unsigned integer or a boolean in Go's memory.
+// A Var is an integer, read without a sign, or a boolean in Go's memory.
 type Var struct {
 	Address   unsafe.Pointer
 	SizeBytes int
@@ -53,7 +53,7 @@ func (*Binary) expr()      {}
 func (o Operator) Of(a, b Expr) Expr { return &Binary{o, a, b} }
 
 // Variable returns a Go variable as an expression.
-func Variable[T ~bool | ~uint8 | ~uint16 | ~uint32 | ~uint64](v *T) *Var {
+func Variable[T ~bool | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~int64](v *T) *Var {
 	return &Var{Address: unsafe.Pointer(v), SizeBytes: int(unsafe.Sizeof(*v))}
 }
 
@@ -101,7 +101,7 @@ type Effect struct {
 
 // Require guards a step. A block cannot stop between steps of the same point, so the first of those gets the guard.
 func (b *Block) Require(step int, anyOf ...Test) {
-	for step > 0 && b.Steps[step-1].At == b.Steps[step].At {
+	for !b.StartsInstruction(step) {
 		step--
 	}
 	b.Steps[step].Guards = append(b.Steps[step].Guards, anyOf)

@@ -33,6 +33,10 @@ func (leaving) Flags() (reads, writes byte) { return AllFlags, 0 }
 // Nop stands for a NOP or a jump that the block follows. Fusion drops it.
 type Nop struct{ flagless }
 
+// Border comes before an instruction that may begin or end a wait function. It has only effects,
+// which leave nothing for the interpreter to do twice, so a block may stop between the two.
+type Border struct{ flagless }
+
 // Copy sets To to From.
 type Copy struct {
 	flagless

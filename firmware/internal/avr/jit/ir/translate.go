@@ -21,6 +21,10 @@ type Source interface {
 	// Allows reports whether a block may hold the instruction at an address. If
 	// so, every address that it can go on to is in the program.
 	Allows(pc uint16) bool
+	// IsBorder reports whether a block may hold the instruction after a [Border], whatever Allows says.
+	IsBorder(pc uint16) bool
+	// AccountForBorders is the pass that gives those their effects.
+	AccountForBorders(block *Block)
 	// ClosesSpin reports whether the instruction goes back to the start of a spin
 	// loop.
 	ClosesSpin(pc uint16) bool
@@ -68,6 +72,7 @@ func Translate(source Source, start uint16, options Options) *Block {
 	if !options.Off.Has(opt.Fusion) {
 		fuse(block, len(options.Passes) == 0)
 	}
+	source.AccountForBorders(block)
 	for _, pass := range options.Passes {
 		pass(block)
 	}

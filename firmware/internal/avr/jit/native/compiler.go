@@ -230,7 +230,7 @@ func (c *compiler) spend() {
 
 func (c *compiler) compileStep() {
 	switch op := c.step.Op.(type) {
-	case *ir.Nop:
+	case *ir.Nop, *ir.Border:
 	case *ir.Copy:
 		c.copy(op)
 	case *ir.Sum:

@@ -8,7 +8,6 @@ import (
 
 // admits reports whether all of a step's guards hold.
 func (b *Backend) admits(step *ir.Step) bool {
-
 	b.accessed = uint64(b.state.SP)
 	if access, ok := step.Op.(ir.Accessor); ok {
 		b.accessed = uint64(int(b.pointer(access.Reach().Pointer)) + access.Reach().Offset)

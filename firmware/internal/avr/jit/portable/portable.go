@@ -68,6 +68,7 @@ func (b *Backend) runBlock(block *ir.Block) ir.Exit {
 		done := true
 		switch op := step.Op.(type) {
 		case *ir.Nop:
+		case *ir.Border:
 		case *ir.Copy:
 			op.To.Write(b.data, op.From.Read(b.data))
 		case *ir.Sum:
