@@ -29,6 +29,12 @@ const (
 	noFlashData        = "no-flash-data"
 )
 
+// fatalFaults damage memory or end the program. It runs on soundly after any other violation.
+var fatalFaults = []string{
+	stackOverflow, badAccess, nullPointer, illegalOpcode, wildJump, unhandledInterrupt, watchdogReset, aborted, hang, feedback.Stuck,
+	string(sanitizer.OutOfBoundsWrite), string(sanitizer.StackSmash), string(sanitizer.UseAfterFree), string(sanitizer.BadFree),
+}
+
 // bootloaderRevision is the first in which a program can leave for the bootloader.
 const bootloaderRevision = 2
 

@@ -3,6 +3,7 @@ package firmware
 import (
 	"fmt"
 	"math/bits"
+	"slices"
 
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/firmware/internal/avr"
@@ -139,6 +140,8 @@ func (g *guide) AllBranches() []int { return g.machine.chip.Edges() }
 func (g *guide) SharedEEPROM() (start, end int) {
 	return g.machine.reservedEEPROMBytes(), g.machine.board.Chip.EEPROMBytes
 }
+
+func (g *guide) IsFatal(invariant string) bool { return slices.Contains(fatalFaults, invariant) }
 
 func (g *guide) StuckTestFrames() int64 { return g.machine.stuckTest.frames }
 

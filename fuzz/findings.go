@@ -18,7 +18,13 @@ const maxPlacesEach = 8
 // keep turns the failures that no finding shows yet into findings.
 func (c *campaign) keep(ctx context.Context, failures []explore.Failure, shrinkFrames int64) error {
 	for _, failure := range failures {
-		if c.isShown(failure.Violation) || c.hasFoundEnough() {
+		if c.hasFoundEnough() {
+			break
+		}
+		if c.isShown(failure.Violation) {
+			if err := c.preferPlain(ctx, failure, shrinkFrames); err != nil {
+				return err
+			}
 			continue
 		}
 		if c.countNewFindings(failure.Name) == maxPlacesEach {
@@ -35,6 +41,30 @@ func (c *campaign) keep(ctx context.Context, failures []explore.Failure, shrinkF
 	}
 	c.report()
 	return nil
+}
+
+// preferPlain replaces a finding that needs sets or a used EEPROM with one that any player can meet.
+func (c *campaign) preferPlain(ctx context.Context, failure explore.Failure, shrinkFrames int64) error {
+	i := slices.IndexFunc(c.Findings, func(f Finding) bool { return len(f.Needs) > 0 && failure.Same(f.Violation) })
+	if i < 0 || len(c.needsOf(failure.Play)) > 0 {
+		return nil
+	}
+	staged := c.Findings[i]
+	plain, err := c.refine(ctx, failure, shrinkFrames)
+	if err != nil {
+		return err
+	}
+	if c.Findings[i] = plain; staged.isOwn {
+		return remove(staged.Path)
+	}
+	return nil
+}
+
+func (c *campaign) needsOf(play explore.Play) []string {
+	if !c.startsErased {
+		return play.Runs.Changes()
+	}
+	return append(eepromLines(play.Setup.EEPROM), play.Runs.Changes()...)
 }
 
 func (c *campaign) isShown(v core.Violation) bool {
@@ -61,8 +91,10 @@ func (c *campaign) refine(ctx context.Context, failure explore.Failure, shrinkFr
 	if err != nil {
 		return Finding{}, err
 	}
-	finding.Path, _, err = c.out.saveFinding(failure.Name, explore.Play{Setup: finding.Setup, Runs: finding.Runs})
-	if err == nil && created && finding.Path != longPath {
+	finding.Path, finding.isOwn, err = c.out.saveFinding(failure.Name, explore.Play{Setup: finding.Setup, Runs: finding.Runs})
+	if finding.Path == longPath {
+		finding.isOwn = created
+	} else if err == nil && created {
 		err = remove(longPath)
 	}
 	return finding, err
@@ -93,10 +125,7 @@ func (c *campaign) shrink(ctx context.Context, failure explore.Failure, shrinkFr
 		return Finding{}, fmt.Errorf("%s fails from a snapshot but not from power-on, so the machine is not deterministic", failure.Name)
 	}
 	finding.Violation = finding.Violations[i]
-	finding.Needs = runs.Changes()
-	if c.startsErased {
-		finding.Needs = append(eepromLines(play.Setup.EEPROM), finding.Needs...)
-	}
+	finding.Needs = c.needsOf(play)
 	finding.OutOfBudget = outOfBudget && shrinkFrames > 0 // an earlier run's finding is given none
 	return finding, nil
 }

@@ -55,8 +55,8 @@ type Options struct {
 	NoPowerCycle bool
 	// NoUsedEEPROM keeps firmware from also starting with zeros and noise in an EEPROM that would be erased.
 	NoUsedEEPROM bool
-	// PlayThrough names invariants to explore beyond. Other violations end a line
-	// of play, unless most lines meet them.
+	// PlayThrough names invariants to explore beyond. Other violations end a line of
+	// play, unless most lines meet them or firmware runs on soundly after them.
 	PlayThrough []string
 	// Progress, if not nil, is called often with the result so far.
 	Progress func(*Result)
@@ -101,6 +101,8 @@ type Finding struct {
 	Known bool
 	// OutOfBudget says that shrinking stopped at [Options.ShrinkFrames].
 	OutOfBudget bool
+	// isOwn says that this run made the file.
+	isOwn bool
 }
 
 // Run fuzzes a machine. When the context ends it saves what it has and returns
@@ -168,7 +170,7 @@ func newCampaign(o Options) (*campaign, error) {
 	search, err := explore.New(explore.Config{
 		Open: o.Open, Setup: o.Setup, Workers: cmp.Or(o.Workers, runtime.GOMAXPROCS(0)),
 		MemoryBytes: cmp.Or(o.MemoryBytes, DefaultMemoryBytes) / 3, NoPowerCycle: o.NoPowerCycle, PlayThrough: o.PlayThrough,
-		UsedEEPROM: !o.NoUsedEEPROM, DeadEnds: true,
+		UsedEEPROM: !o.NoUsedEEPROM, FindsFaults: true,
 	})
 	if err != nil {
 		return nil, err

@@ -35,6 +35,8 @@ type Source interface {
 	WatchedMemory() []byte
 	// SharedEEPROM returns the addresses between which other games may have left their data.
 	SharedEEPROM() (start, end int)
+	// IsFatal reports whether a violation may leave the program in a state that means nothing.
+	IsFatal(invariant string) bool
 	// StuckTestFrames counts the frames that the machine has played aside, to answer [Responds].
 	StuckTestFrames() int64
 }

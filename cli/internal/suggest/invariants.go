@@ -16,41 +16,72 @@ type Invariant struct {
 	IsBroken bool `json:"broken"`
 }
 
-// A modeChange is the memory after a frame that went from one mode to another.
-type modeChange struct {
+// A newGame is a change of a variable that may begin a game, with the memory after each time that it came.
+type newGame struct {
+	trigger  *variable
 	from, to int64
-	memory   []byte
+	memories [][]byte
 }
 
-var punctuation = regexp.MustCompile(`[^A-Za-z0-9]+`)
+var (
+	punctuation = regexp.MustCompile(`[^A-Za-z0-9]+`)
+	index       = regexp.MustCompile(`\[\d+\]`)
+)
 
-func (g *game) invariants(changes []modeChange) []Invariant {
+func (g *game) invariants(starts []*newGame) []Invariant {
 	all := []Invariant{}
-	add := func(v *variable, suffix, condition string, isBroken bool) {
-		name := strings.Trim(punctuation.ReplaceAllString(v.Name, "-"), "-") + "-" + suffix
-		all = append(all, Invariant{name, condition, isBroken})
+	add := func(same []*variable, suffix, condition string, isBroken func(*variable) bool) {
+		name := strings.Trim(punctuation.ReplaceAllString(index.ReplaceAllString(same[0].Name, ""), "-"), "-") + "-" + suffix
+		if same[0].isInArray() {
+			condition = fmt.Sprintf("all(0..%d, %s)", len(same)-1, index.ReplaceAllString(condition, "[#]"))
+		}
+		all = append(all, Invariant{name, condition, slices.ContainsFunc(same, isBroken)})
 	}
-	for _, v := range g.variables {
-		if len(v.Enumerators) > 1 && !v.hasLeftEnum && v.hasChanged && g.canName(v) {
-			add(v, "is-named", isNamed(v), false)
+	hasChanged := func(v *variable) bool { return v.hasChanged }
+	hasLeftEnum := func(v *variable) bool { return v.hasLeftEnum }
+	for _, same := range byField(g.variables) {
+		if v := same[0]; len(v.Enumerators) > 1 && !slices.ContainsFunc(same, hasLeftEnum) && slices.ContainsFunc(same, hasChanged) && g.canName(v) {
+			add(same, "is-named", isNamed(v), hasLeftEnum)
 		}
 	}
-	for _, v := range g.named(resourceName, tallyName) {
-		if v.Bits >= 8 && len(v.Enumerators) == 0 {
-			add(v, "does-not-wrap", fmt.Sprintf("abs(%s - prev.%[1]s) < %d", v.Name, v.wrapDistance()), v.hasWrapped)
+	for _, same := range byField(g.named(resourceName, tallyName)) {
+		if v := same[0]; v.Bits >= 8 && len(v.Enumerators) == 0 {
+			condition := fmt.Sprintf("abs(%s - prev.%[1]s) < %d", v.Name, v.wrapDistance())
+			add(same, "does-not-wrap", condition, func(each *variable) bool { return each.largestStep >= v.wrapDistance() })
 		}
 	}
 	progress := slices.DeleteFunc(g.named(resourceName, tallyName), func(v *variable) bool { return recordName.MatchString(v.Name) })
-	starts := newGames(changes, progress)
-	for _, v := range progress {
-		// A resource that is 0 then is filled later.
-		if len(starts) > 0 && v.hasChanged && (v.inPlay == 0 || v.Int(starts[0].memory) != 0) {
+	start := likeliest(starts, progress)
+	for _, same := range byField(progress) {
+		if start == nil || same[0] == start.trigger {
+			continue
+		}
+		v, trigger := same[0], start.trigger
+		value := v.Int(start.memories[0])
+		isFilledLater := value == 0 && v.inPlay != 0
+		if !isFilledLater && !slices.ContainsFunc(same, func(each *variable) bool { return each.Int(start.memories[0]) != value }) {
 			condition := fmt.Sprintf("prev.%s != %s || %[1]s != %[3]s || %s == %d",
-				g.mode.Name, g.literal(g.mode, starts[0].from), g.literal(g.mode, starts[0].to), v.Name, v.Int(starts[0].memory))
-			add(v, "starts-afresh", condition, !isAlike(v, starts))
+				trigger.Name, g.literal(trigger, start.from), g.literal(trigger, start.to), v.Name, value)
+			add(same, "starts-afresh", condition, func(each *variable) bool { return !start.isAlike(each) })
 		}
 	}
 	return all
+}
+
+// byField gathers the same field of all of an array's elements. Any other variable stays alone.
+func byField(variables []*variable) (groups [][]*variable) {
+	places := map[string]int{}
+	for _, v := range variables {
+		field := index.ReplaceAllString(v.Name, "[]")
+		if _, isKnown := places[field]; !isKnown {
+			places[field] = len(groups)
+			groups = append(groups, nil)
+		}
+		if place := places[field]; v.isInArray() || groups[place] == nil {
+			groups[place] = append(groups[place], v)
+		}
+	}
+	return groups
 }
 
 func isNamed(v *variable) string {
@@ -62,26 +93,24 @@ func isNamed(v *variable) string {
 	return v.Name + " in " + strings.ReplaceAll(fmt.Sprint(values), " ", ", ")
 }
 
-// newGames returns each time that a game began. That is the change of mode, among
-// those seen more than once, after which most of the variables of progress are alike.
-// Of several, it is the first, since the later ones also begin a level or a life.
-func newGames(changes []modeChange, progress []*variable) (best []modeChange) {
-	mostAlike := 0
-	for _, change := range changes {
-		times := slices.DeleteFunc(slices.Clone(changes), func(other modeChange) bool { return other.from != change.from || other.to != change.to })
+// likeliest returns the start after which most of the variables of progress are alike, or
+// nil. Of several it is the first, since the later ones also begin a level or a life.
+func likeliest(starts []*newGame, progress []*variable) (best *newGame) {
+	mostAlike := -1
+	for _, start := range starts {
 		alike := 0
 		for _, v := range progress {
-			if v.hasChanged && isAlike(v, times) {
+			if start.isAlike(v) && !v.isInArray() {
 				alike++
 			}
 		}
-		if len(times) > 1 && alike > mostAlike {
-			best, mostAlike = times, alike
+		if len(start.memories) > 1 && alike > mostAlike {
+			best, mostAlike = start, alike
 		}
 	}
 	return best
 }
 
-func isAlike(v *variable, changes []modeChange) bool {
-	return !slices.ContainsFunc(changes, func(c modeChange) bool { return v.Int(c.memory) != v.Int(changes[0].memory) })
+func (n *newGame) isAlike(v *variable) bool {
+	return !slices.ContainsFunc(n.memories, func(memory []byte) bool { return v.Int(memory) != v.Int(n.memories[0]) })
 }

@@ -53,6 +53,8 @@ func (g *game) proposeLevels(p *Proposal) []line {
 		}
 		seen, waitFrames = append(seen, v.reached), max(waitFrames, v.waitFrames)
 	}
+	g.visit(start, highest)
+	g.latePlay = g.lab.machine.Snapshot(nil)
 	p.Level, p.Levels = start.variable.Name, int(highest-first+1)
 	all := slices.Concat(g.menus[:start.menus], remarks, start.lines(fmt.Sprintf("%d..%d", first, highest)))
 	if g.mode != nil && waitFrames > 0 {
@@ -64,7 +66,7 @@ func (g *game) proposeLevels(p *Proposal) []line {
 // findLevelStart tries each way to begin the level after the first, and returns the one that shows most that is new.
 func (g *game) findLevelStart() (best *levelStart, first int64) {
 	mostNew := minNewItems - 1
-	candidates := slices.DeleteFunc(g.named(levelName), func(v *variable) bool { return recordName.MatchString(v.Name) })
+	candidates := slices.DeleteFunc(g.single(levelName), func(v *variable) bool { return recordName.MatchString(v.Name) })
 	for _, v := range candidates[:min(len(candidates), maxLevelVariables)] {
 		starts := g.levelStarts(v)
 		level := g.lab.valueOf(v.Name)

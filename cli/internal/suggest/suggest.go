@@ -39,8 +39,8 @@ type game struct {
 	playMode int64
 	// resources are what play may spend, such as lives or fuel.
 	resources []*variable
-	// wandered is what random play has reached.
-	wandered coverage
+	// latePlay is a snapshot of play in the last level, where resources are likeliest to run out.
+	latePlay []byte
 }
 
 // Propose takes a machine at frame 0, which should be sanitized so that a level past the last one shows as a fault.
@@ -55,6 +55,7 @@ func Propose(ctx context.Context, m core.Machine) (*Proposal, error) {
 	}
 	g := &game{survey: &survey{lab: l}, powerOn: m.Snapshot(nil)}
 	g.findMenus()
+	g.watchMenus()
 	starts := g.watchPlay()
 
 	p := &Proposal{Levels: 1, Frozen: []string{}, Invariants: g.invariants(starts)}
@@ -76,61 +77,78 @@ func scriptOf(lines []line) string {
 	return strings.Join(text, "\n") + "\n"
 }
 
-// watchPlay surveys the menus and then random play. It returns the variables at each change of mode.
-func (g *game) watchPlay() (changes []modeChange) {
+// watchMenus finds the resources and the mode, by how the way into play leaves them.
+func (g *game) watchMenus() {
 	t := g.lab.from(g.powerOn)
 	t.watch = g.watch
 	t.play(g.menus...)
-	for _, v := range g.named(resourceName) {
+	g.latePlay = g.lab.machine.Snapshot(nil)
+	for _, v := range g.single(resourceName) {
 		if v.inPlay = v.last; v.last > 1 && !recordName.MatchString(v.Name) {
 			g.resources = append(g.resources, v)
 		}
 	}
-	for _, v := range g.named(modeName) {
+	for _, v := range g.single(modeName) {
 		isForGame := strings.Contains(strings.ToLower(v.Name), "game") || strings.Contains(strings.ToLower(v.Name), "main")
 		if v.last != v.first && (g.mode == nil || isForGame && v.nesting() == g.mode.nesting()) {
 			g.mode, g.playMode = v, v.last
 		}
 	}
+}
 
-	t = g.lab.from(g.powerOn)
+// watchPlay surveys random play. It returns the changes that may begin a game: those of the
+// mode on the way into play or, without a mode, the refilling of the first resource.
+func (g *game) watchPlay() (starts []*newGame) {
+	trigger := g.mode
+	if trigger == nil && len(g.resources) > 0 {
+		trigger = g.resources[0]
+		starts = []*newGame{{trigger, 0, trigger.highest, [][]byte{g.firstMemory}}}
+	}
+	isInMenus := true
+	t := g.lab.from(g.powerOn)
 	t.watch = func(state core.State) {
-		var before int64
-		if g.mode != nil {
-			before = g.mode.last
+		defer g.watch(state)
+		if trigger == nil || trigger.Int(state.Memory) == trigger.last {
+			return
 		}
-		g.watch(state)
-		if g.mode != nil && g.mode.last != before {
-			changes = append(changes, modeChange{before, g.mode.last, slices.Clone(state.Memory)})
+		change := &newGame{trigger, trigger.last, trigger.Int(state.Memory), [][]byte{slices.Clone(state.Memory)}}
+		if i := slices.IndexFunc(starts, func(s *newGame) bool { return s.from == change.from && s.to == change.to }); i >= 0 {
+			starts[i].memories = append(starts[i].memories, change.memories...)
+		} else if isInMenus && trigger == g.mode {
+			starts = append(starts, change)
 		}
 	}
 	for _, v := range g.variables {
 		v.last = v.first
 	}
-	t.play(g.menus...).wander(spellFrames, isAny).wander(spellFrames, isOnward)
+	t.play(g.menus...)
+	isInMenus = false
+	t.wander(spellFrames, isAny).wander(spellFrames, isOnward)
 	g.lab.tolerated = t.faults
 	// With little left to lose, it soon sees a game end and another begin.
 	for range 3 {
 		for _, v := range g.resources {
-			t.play(set(v.Name, min(max(v.last, 0), 1)))
+			v.last = min(max(v.last, 0), 1)
+			t.play(set(v.Name, v.last))
 		}
 		t.wander(spellFrames, isOnward)
 	}
-	g.wandered = t.coverage()
-	return changes
+	return starts
 }
 
 // proposeFreezes keeps a resource if holding it causes no fault, and either
 // takes random play somewhere new or saves it from running out.
 func (g *game) proposeFreezes(p *Proposal) (lines []line) {
 	const maxTrials = 4
-	g.lab.from(g.powerOn).play(g.menus...)
-	start := g.lab.machine.Snapshot(nil)
 	for _, v := range g.resources[:min(len(g.resources), maxTrials)] {
+		t := g.lab.from(g.latePlay)
+		t.watch = func(state core.State) { v.hasRunOut = v.hasRunOut || v.Int(state.Memory) <= 0 }
+		unfrozen := t.play(lines...).play(set(v.Name, 1)).wander(spellFrames, isOnward).coverage()
+		g.lab.tolerated = append(g.lab.tolerated, t.faults...)
 		candidate := freeze(v.Name, v.inPlay)
-		if t := g.lab.from(start).play(lines...).play(candidate).wander(spellFrames, isOnward); len(t.faults) > 0 {
+		if t := g.lab.from(g.latePlay).play(lines...).play(candidate).wander(spellFrames, isOnward); len(t.faults) > 0 {
 			lines = append(lines, remark("# With %s, %s", candidate.text, t.faults[0]))
-		} else if v.hasRunOut || t.coverage().beyond(g.wandered) > 0 {
+		} else if v.hasRunOut || t.coverage().beyond(unfrozen) > 0 {
 			lines = append(lines, candidate)
 			p.Frozen = append(p.Frozen, v.Name)
 		}

@@ -11,8 +11,8 @@ import (
 // What a variable is for shows in the last word of its name. Trials then bear that out, or do not.
 var (
 	modeName     = regexp.MustCompile(`(?i)(state|mode|screen|scene)(id)?$`)
-	levelName    = regexp.MustCompile(`(?i)(level|lvl|stage|world|floor|wave|map|zone|area|dungeon|room|round|mission|track|course|hole|depth)_?(index|idx|id|number|num|no|nr)?$`)
-	resourceName = regexp.MustCompile(`(?i)(lives|life|health|\bhp|hitpoints|shield|energy|heart|fuel|ammo|time_?left|oxygen)[a-z_]*$`)
+	levelName    = regexp.MustCompile(`(?i)(level|lvl|stage|world|floor|wave|map|zone|area|dungeon|room|round|mission|track|course|hole|depth)_?(index|idx|id|number|num|no|nr|i)?$`)
+	resourceName = regexp.MustCompile(`(?i)(lives|life|health|\bhp|hp$|hit_?points|shield|energy|heart|fuel|ammo|time_?left|oxygen)[a-z_]*$`)
 	tallyName    = regexp.MustCompile(`(?i)(score|kills|coins|gold|money|points|keys|bombs)$`)
 	recordName   = regexp.MustCompile(`(?i)(hi|high|best|top|max|last|total)_?[a-z]*$`)
 )
@@ -24,19 +24,20 @@ type variable struct {
 	inPlay               int64 // as play began, if it is a resource
 	hasChanged           bool
 	hasRunOut            bool
-	hasWrapped           bool
+	largestStep          int64
 	hasLeftEnum          bool
 }
 
-// A survey follows the variables that are not in arrays.
+// A survey follows the variables, and the fields of arrays of structs.
 type survey struct {
 	lab       *lab
 	variables []*variable
-	hasBegun  bool
+	// firstMemory is as the first frame left it.
+	firstMemory []byte
 }
 
 func (s *survey) watch(state core.State) {
-	if !s.hasBegun {
+	if s.firstMemory == nil {
 		s.begin(state)
 	}
 	for _, v := range s.variables {
@@ -45,15 +46,15 @@ func (s *survey) watch(state core.State) {
 		v.hasLeftEnum = v.hasLeftEnum || !isNamed
 		v.hasChanged = v.hasChanged || now != v.last
 		v.hasRunOut = v.hasRunOut || v.last > 0 && now <= 0
-		v.hasWrapped = v.hasWrapped || max(now-v.last, v.last-now) >= v.wrapDistance()
+		v.largestStep = max(v.largestStep, now-v.last, v.last-now)
 		v.last, v.highest = now, max(v.highest, now)
 	}
 }
 
 func (s *survey) begin(state core.State) {
-	s.hasBegun = true
+	s.firstMemory = slices.Clone(state.Memory)
 	for _, each := range state.Layout.Variables() {
-		if each.Kind != core.Float && each.Bits <= 32 && !strings.Contains(each.Name, "[") {
+		if each.Kind != core.Float && each.Bits <= 32 && strings.Count(each.Name, "[") <= 1 && !strings.HasSuffix(each.Name, "]") {
 			value := each.Int(state.Memory)
 			s.variables = append(s.variables, &variable{StateVariable: each, first: value, last: value, highest: value})
 		}
@@ -64,8 +65,21 @@ func (s *survey) begin(state core.State) {
 
 func (v *variable) nesting() int { return strings.Count(v.Name, ".") + strings.Count(v.Name, "::") }
 
+func (v *variable) isInArray() bool { return strings.Contains(v.Name, "[") }
+
 // wrapDistance is a change so large that the variable must have gone round its type's range.
-func (v *variable) wrapDistance() int64 { return 1<<v.Bits - 1<<v.Bits/16 }
+// A tally may grow large and start again, but a resource stays small, and one blow may take much of it.
+func (v *variable) wrapDistance() int64 {
+	if half := int64(1) << v.Bits / 2; resourceName.MatchString(v.Name) && max(v.first, v.inPlay) < half {
+		return half
+	}
+	return 1<<v.Bits - 1<<v.Bits/16
+}
+
+// single returns the variables outside arrays whose names match a pattern.
+func (s *survey) single(pattern *regexp.Regexp) []*variable {
+	return slices.DeleteFunc(s.named(pattern), (*variable).isInArray)
+}
 
 // named returns the variables whose names match any of some patterns.
 func (s *survey) named(patterns ...*regexp.Regexp) (found []*variable) {

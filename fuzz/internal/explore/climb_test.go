@@ -86,6 +86,7 @@ func (*course) Maximized() []string                           { return nil }
 func (*course) AllBranches() []int                            { return nil }
 func (*course) SharedEEPROM() (int, int)                      { return 0, 0 }
 func (*course) StuckTestFrames() int64                        { return 0 }
+func (*course) IsFatal(string) bool                           { return true }
 func (c *course) FlashReads() []uint16                        { return c.reads }
 func (c *course) WatchedMemory() []byte                       { return c.Snapshot(nil) }
 

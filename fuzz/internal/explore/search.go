@@ -25,6 +25,8 @@ const (
 	minRoundFrames, maxRoundFrames = 512, 16384
 	// An invariant that stops half of so many rollouts is blocking the search.
 	blockingWindowRollouts = 256
+	// harmlessStops are enough to have found a short way to a violation after which firmware runs on soundly.
+	harmlessStops = 4
 )
 
 // Config says what to search.
@@ -39,8 +41,10 @@ type Config struct {
 	PlayThrough []string
 	// Example is input of which parts are worth playing from other states.
 	Example replay.Runs
-	// UsedEEPROM has firmware also start from what other games may have left, and DeadEnds looks for states in which it is stuck.
-	UsedEEPROM, DeadEnds bool
+	// UsedEEPROM has firmware also start from what other games may have left.
+	UsedEEPROM bool
+	// FindsFaults looks for states in which firmware is stuck, and for what lies beyond a harmless fault.
+	FindsFaults bool
 	// Without names a strategy to switch off, to measure what it is worth.
 	Without string
 }
@@ -60,6 +64,7 @@ type Search struct {
 	strategy.Env
 	Spec *core.Spec
 
+	firmware              feedback.Source // or nil
 	maximized             []string
 	allBranches           []int
 	sources               []*source
@@ -70,9 +75,11 @@ type Search struct {
 	// heldBytes bounds the memory in use from above, since it does not see what is freed.
 	heldBytes   int64
 	givenFrames int64
-	failed      []core.Violation
-	rollouts    int
-	recentStops map[string]int
+	// failedPlainly has those of failed that needed no scenario and no used EEPROM.
+	failed, failedPlainly []core.Violation
+	passesHarmless        bool
+	rollouts              int
+	recentStops           map[string]int
 }
 
 // A source is a strategy with its share of the search.
@@ -98,22 +105,23 @@ func New(config Config) (*Search, error) {
 	s.Generator = inputgen.Generator{Spec: s.Spec, NoPowerCycle: config.NoPowerCycle}
 	s.Random = rand.New(rand.NewPCG(config.Setup.Seed, 0))
 	s.scenarios, s.usedEEPROM = &strategy.Starts{Env: &s.Env}, &strategy.Starts{Env: &s.Env}
-	if m.Firmware != nil {
+	if s.firmware = m.Firmware; m.Firmware != nil {
 		s.maximized, s.allBranches = m.Firmware.Maximized(), m.Firmware.AllBranches()
 	}
 	for range config.Workers {
 		s.workers = append(s.workers, rollout.NewWorker(config.Open, s.Archive))
 	}
 	// A Go game that plays beside firmware has another EEPROM, or none.
-	_, isPair := m.Machine.(interface{ Machines() []core.Machine })
-	if config.UsedEEPROM && m.Firmware != nil && !isPair && len(m.Setup().EEPROM) == 0 {
+	isLoneFirmware := m.Firmware != nil && m.Machines == 1
+	s.passesHarmless = config.FindsFaults && isLoneFirmware
+	if config.UsedEEPROM && isLoneFirmware && len(m.Setup().EEPROM) == 0 {
 		err = s.addUsedEEPROM(m.Firmware)
 	}
 	add := func(name string, weight uint64, each strategy.Strategy) {
 		s.sources = append(s.sources, &source{Strategy: each, Yield: Yield{Name: name}, weight: weight})
 	}
 	// The longest jobs come first, so that the workers end close together. The last takes what the others leave.
-	if config.DeadEnds && m.Firmware != nil && s.Spec.Checks(feedback.Stuck) && len(s.Spec.Buttons) > 0 {
+	if config.FindsFaults && m.Firmware != nil && s.Spec.Checks(feedback.Stuck) && len(s.Spec.Buttons) > 0 {
 		add("dead ends", 1, &strategy.DeadEnds{Env: &s.Env})
 	}
 	add("splices", 24, &strategy.Splices{Env: &s.Env, Example: config.Example})
@@ -194,12 +202,16 @@ func (s *Search) run(ctx context.Context, jobs []*job) (failures []Failure, err 
 	return failures, nil
 }
 
+// newFailures returns a failure a second time if plain play has now met it.
 func (s *Search) newFailures(r *rollout.Rollout) (failures []Failure) {
 	for _, v := range r.Violations {
-		if !distinct.Contains(s.failed, v) {
-			s.failed = append(s.failed, v)
+		if !distinct.Contains(s.failed, v) || !r.IsStaged() && !distinct.Contains(s.failedPlainly, v) {
 			failures = append(failures, Failure{r.PlayUpTo(v), v})
 		}
+	}
+	s.failed = distinct.Append(s.failed, r.Violations)
+	if !r.IsStaged() {
+		s.failedPlainly = distinct.Append(s.failedPlainly, r.Violations)
 	}
 	return failures
 }
@@ -220,10 +232,14 @@ func (s *Search) merge(played strategy.Played, from *source) {
 	s.watchForBlocking(played.StoppedBy)
 }
 
-// watchForBlocking lets rollouts play through an invariant that hardly any can
-// avoid. Other violations end a rollout, since what follows a crash means nothing.
+// watchForBlocking lets rollouts play through an invariant that hardly any can avoid, or
+// that is harmless. Other violations end a rollout, since what follows a crash means nothing.
 func (s *Search) watchForBlocking(stoppedBy string) {
-	if s.recentStops[stoppedBy]++; stoppedBy != "" && s.recentStops[stoppedBy] == blockingWindowRollouts/2 {
+	limit := blockingWindowRollouts / 2
+	if s.passesHarmless && !s.firmware.IsFatal(stoppedBy) {
+		limit = harmlessStops
+	}
+	if s.recentStops[stoppedBy]++; stoppedBy != "" && s.recentStops[stoppedBy] == limit {
 		s.PlayThrough = append(s.PlayThrough, stoppedBy)
 	}
 	if s.rollouts++; s.rollouts%blockingWindowRollouts == 0 {

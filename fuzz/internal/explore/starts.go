@@ -31,7 +31,7 @@ func (s *Search) Learn(ctx context.Context, plays []Given) ([]Failure, error) {
 			return nil, err
 		}
 		jobs = append(jobs, &job{Job: strategy.Job{Play: func(ctx context.Context, w *rollout.Worker, _ *rand.Rand) []strategy.Played {
-			r := &rollout.Rollout{From: root, Runs: play.Runs, IsGiven: true, IsUnstoppable: play.IsScenario}
+			r := &rollout.Rollout{From: root, Runs: play.Runs, IsGiven: true, IsScenario: play.IsScenario}
 			w.Play(ctx, r)
 			if !play.IsScenario || r.PlayedFrames == 0 {
 				return []strategy.Played{{Rollout: r}}
@@ -77,6 +77,7 @@ func (s *Search) addUsedEEPROM(firmware feedback.Source) error {
 		if err != nil {
 			return err
 		}
+		root.Stage()
 		s.usedEEPROM.Add(root)
 	}
 	return nil

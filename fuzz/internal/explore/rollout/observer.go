@@ -14,6 +14,8 @@ type Observer struct {
 	core.Machine
 	// Firmware is nil for a Go game. Of several machines, it is the first's that has one.
 	Firmware feedback.Source
+	// Machines counts those that it is made of.
+	Machines int
 	guides   []core.Guide
 }
 
@@ -34,10 +36,13 @@ func (o *Observer) add(m core.Machine) {
 			o.Firmware = source
 		}
 	}
-	if whole, ok := m.(interface{ Machines() []core.Machine }); ok {
-		for _, part := range whole.Machines() {
-			o.add(part)
-		}
+	whole, hasParts := m.(interface{ Machines() []core.Machine })
+	if !hasParts {
+		o.Machines++
+		return
+	}
+	for _, part := range whole.Machines() {
+		o.add(part)
 	}
 }
 

@@ -15,8 +15,8 @@ type Rollout struct {
 	Runs replay.Runs
 	// IsGiven says that the input is the user's, and not generated.
 	IsGiven bool
-	// IsUnstoppable says that no violation ends it.
-	IsUnstoppable bool
+	// IsScenario says that it only sets a scene, so that no violation ends it.
+	IsScenario bool
 	// AfterFrame, if not nil, is called after each frame that does not stop the rollout.
 	AfterFrame func()
 
@@ -50,6 +50,9 @@ type FlashRead struct {
 	Address uint16
 	State   *State
 }
+
+// IsStaged reports whether the rollout is a scenario, or follows one or a state that was staged.
+func (r *Rollout) IsStaged() bool { return r.IsScenario || r.From.segment.isStaged }
 
 // PlayUpTo returns the play that ends in one of the rollout's violations.
 func (r *Rollout) PlayUpTo(v core.Violation) Play {

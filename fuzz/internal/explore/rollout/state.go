@@ -30,6 +30,9 @@ func Root(m core.Machine, setup core.Setup) *State {
 	return &State{position: position{segment: &segment{setup: &setup, isGiven: true}}, snapshot: m.Snapshot(nil), LastInput: m.Spec().Idle()}
 }
 
+// Stage marks a root as no part of plain play.
+func (s *State) Stage() { s.segment.isStaged = true }
+
 // ByDepth orders states by the length of their plays.
 func ByDepth(a, b *State) int { return cmp.Compare(a.DepthFrames, b.DepthFrames) }
 
@@ -40,6 +43,7 @@ type segment struct {
 	from      position
 	runs      replay.Runs
 	isGiven   bool
+	isStaged  bool
 	countedBy *Census
 }
 

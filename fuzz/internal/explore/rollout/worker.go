@@ -70,7 +70,7 @@ func (w *Worker) Restore(s *State) *Observer {
 
 // Play fills in a rollout's result. It stops early at a violation, or when the context ends.
 func (w *Worker) Play(ctx context.Context, r *Rollout) {
-	r.segment = &segment{setup: r.From.segment.setup, from: r.From.position, runs: r.Runs, isGiven: r.IsGiven}
+	r.segment = &segment{setup: r.From.segment.setup, from: r.From.position, runs: r.Runs, isGiven: r.IsGiven, isStaged: r.IsStaged()}
 	r.SavedBytes = r.segment.sizeBytes()
 	if w.machine = w.Restore(r.From); w.machine == nil {
 		return
@@ -99,7 +99,7 @@ func (w *Worker) step(in core.Input) bool {
 	w.state = nil
 	r.Violations = distinct.Append(r.Violations, frame.Violations)
 	for _, v := range frame.Violations {
-		if !r.IsUnstoppable && !slices.Contains(w.PlayThrough, v.Name) {
+		if !r.IsScenario && !slices.Contains(w.PlayThrough, v.Name) {
 			r.StoppedBy = v.Name
 			return false
 		}

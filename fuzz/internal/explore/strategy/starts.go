@@ -2,7 +2,7 @@ package strategy
 
 import "github.com/vblank/vblank/fuzz/internal/explore/rollout"
 
-// startPatienceFrames is how long a walk from a start goes on without a discovery.
+// startPatienceFrames is how long a walk from a start goes on without a discovery, at first.
 const startPatienceFrames = 2048
 
 // Starts walks from each of some states in turn, such as the beginning of each level.
@@ -28,9 +28,10 @@ func (s *Starts) HasWork() bool { return len(s.starts) > 0 && s.Frames >= s.Afte
 
 // Plan implements [Strategy].
 func (s *Starts) Plan(frames int) (jobs []Job) {
+	patienceFrames := max(startPatienceFrames, s.Frames/int64(8*len(s.walks)))
 	for ; frames > 0 && len(jobs) < len(s.walks); s.next = (s.next + 1) % len(s.walks) {
 		w := s.walks[s.next]
-		if w.end == nil || w.idleFrames > startPatienceFrames {
+		if w.end == nil || int64(w.idleFrames) > patienceFrames {
 			*w = walk{end: s.starts[s.next]}
 		}
 		jobs = append(jobs, w.job(s.Env, min(frames, MaxRolloutFrames), false))
