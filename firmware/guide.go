@@ -99,10 +99,14 @@ func (g *guide) Landmarks(dst []core.Landmark) []core.Landmark {
 	if g.machine.frame.Picture.Width == 0 {
 		return dst // the variables may not be set up yet
 	}
+	// The first value counts most, and each later one only breaks ties.
+	scoreBits := 62 / max(len(g.maximized), 1)
+	scoreLimit := int64(1)<<scoreBits/2 - 1
 	var score int64
 	for i, maximized := range g.maximized {
-		if value, err := maximized.value(); err == nil {
-			score += value
+		value, err := maximized.value()
+		score = score<<scoreBits + min(max(value, -scoreLimit), scoreLimit)
+		if err == nil {
 			dst = append(dst, feedback.Landmark(feedback.Maximum, i, 0, value), feedback.Landmark(feedback.Ascent, i, rounded(value), value))
 		}
 	}

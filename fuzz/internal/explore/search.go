@@ -129,7 +129,8 @@ func New(config Config) (*Search, error) {
 	add("walks", 1, &strategy.Walks{Env: &s.Env})
 	add("scenarios", 6, s.scenarios)
 	add("used EEPROM", 1, s.usedEEPROM)
-	add("hints", 16, &strategy.Cells{Env: &s.Env, Families: []uint8{feedback.Explored, feedback.Maximum, feedback.Ascent}})
+	add("frontier", 32, &strategy.Frontier{Env: &s.Env})
+	add("hints", 8, &strategy.Cells{Env: &s.Env, Families: []uint8{feedback.Explored, feedback.Maximum, feedback.Ascent}})
 	add("cells", 1, &strategy.Cells{Env: &s.Env})
 	return s, err
 }

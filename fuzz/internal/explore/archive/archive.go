@@ -73,7 +73,7 @@ func (a *Archive) Merge(r *rollout.Result, origin *Cell) (gain Gain) {
 			if o.Score > c.Score {
 				c.Score = o.Score
 				c.improvements++
-				c.picks, c.visits = 0, 0
+				c.Picks, c.visits = 0, 0
 				gain.HasImproved = gain.HasImproved || origin != nil && c.Family == origin.Family
 			}
 			c.Best = o.State

@@ -19,6 +19,8 @@ type Rollout struct {
 	IsScenario bool
 	// AfterFrame, if not nil, is called after each frame that does not stop the rollout.
 	AfterFrame func()
+	// IsOver lets AfterFrame end it.
+	IsOver bool
 
 	Result
 	segment *segment

@@ -81,7 +81,7 @@ func (w *Worker) Play(ctx context.Context, r *Rollout) {
 	clear(w.observed)
 	limitFrames := r.Runs.Frames() + maxOverrunFrames
 	for in := range r.Runs.Inputs() {
-		if r.CostFrames > limitFrames && !r.IsGiven || r.PlayedFrames%64 == 0 && ctx.Err() != nil || !w.step(in) {
+		if r.IsOver || r.CostFrames > limitFrames && !r.IsGiven || r.PlayedFrames%64 == 0 && ctx.Err() != nil || !w.step(in) {
 			break
 		}
 		if r.AfterFrame != nil {
