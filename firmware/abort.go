@@ -1,7 +1,7 @@
 package firmware
 
 import (
-	"github.com/vblank/vblank/firmware/internal/avr"
+	"github.com/vblank/vblank/firmware/internal/avr/output"
 	"github.com/vblank/vblank/firmware/internal/image"
 )
 
@@ -30,8 +30,8 @@ func (m *Machine) trapAborts(img *image.Image) {
 	for entry, message := range messages {
 		m.chip.Trap(entry, func() {
 			caller := m.chip.CallerAt(m.chip.SP() + 1)
-			if m.chip.WouldList(avr.FaultKind(aborted), caller) {
-				m.chip.List(avr.Fault{Kind: avr.FaultKind(aborted), PC: caller, Message: message})
+			if m.chip.WouldList(output.FaultKind(aborted), caller) {
+				m.chip.List(output.Fault{Kind: output.FaultKind(aborted), PC: caller, Message: message})
 			}
 		})
 	}

@@ -7,19 +7,19 @@ import (
 	"strings"
 
 	"github.com/vblank/vblank/core"
-	"github.com/vblank/vblank/firmware/internal/avr"
+	"github.com/vblank/vblank/firmware/internal/avr/output"
 	"github.com/vblank/vblank/firmware/internal/symbols"
 	"github.com/vblank/vblank/internal/feedback"
 )
 
 // allowances are the faults that the user allows within certain places: functions, files or folders.
 type allowances struct {
-	places  map[avr.FaultKind][]string
+	places  map[output.FaultKind][]string
 	answers map[faultSite]bool // since an allowed fault may recur a million times
 }
 
 type faultSite struct {
-	kind avr.FaultKind
+	kind output.FaultKind
 	pc   uint32
 }
 
@@ -28,7 +28,7 @@ func (m *Machine) allowFaults(entries []string) error {
 	if m.settings.Sanitize {
 		m.spec.Invariants = append(m.spec.Invariants, sanitizerFaults...)
 	}
-	m.faults.allowances = allowances{map[avr.FaultKind][]string{}, map[faultSite]bool{}}
+	m.faults.allowances = allowances{map[output.FaultKind][]string{}, map[faultSite]bool{}}
 	known := core.Names(slices.Concat(faultsOf(m.board), sanitizerFaults))
 	for _, entry := range entries {
 		kind, place, isLocal := strings.Cut(strings.TrimSpace(entry), " in ")
@@ -40,7 +40,7 @@ func (m *Machine) allowFaults(entries []string) error {
 		case kind == noPicture || kind == noFlashData || kind == feedback.Stuck || slices.Contains(core.Names(m.board.Faults()), kind):
 			return fmt.Errorf("allow: %s does not happen in one function, so it can only be allowed everywhere", kind)
 		default:
-			m.allowWithin(avr.FaultKind(kind), strings.TrimSpace(place))
+			m.allowWithin(output.FaultKind(kind), strings.TrimSpace(place))
 		}
 	}
 	return nil
@@ -51,7 +51,7 @@ func (in *invariants) has(label core.Label) bool {
 	return slices.ContainsFunc(in.list, func(each *invariant) bool { return each.name == label.Name && each.source == label.About })
 }
 
-func (m *Machine) allowWithin(kind avr.FaultKind, place string) {
+func (m *Machine) allowWithin(kind output.FaultKind, place string) {
 	places := m.faults.allowances.places
 	places[kind] = append(places[kind], place)
 	if !m.hasFunction(place) && !slices.ContainsFunc(m.symbols.Lines(), func(l symbols.Line) bool { return pathHolds(place, l.File) }) {
@@ -65,7 +65,7 @@ func (m *Machine) hasFunction(name string) bool {
 }
 
 // allows reports whether a fault at an instruction is to be passed over.
-func (m *Machine) allows(kind avr.FaultKind, pc uint32) bool {
+func (m *Machine) allows(kind output.FaultKind, pc uint32) bool {
 	a := &m.faults.allowances
 	site := faultSite{kind, pc}
 	allowed, ok := a.answers[site]

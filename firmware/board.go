@@ -2,8 +2,6 @@ package firmware
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 
@@ -12,6 +10,7 @@ import (
 	"github.com/vblank/vblank/firmware/internal/board"
 	"github.com/vblank/vblank/firmware/internal/device"
 	"github.com/vblank/vblank/firmware/internal/image"
+	"github.com/vblank/vblank/internal/private"
 )
 
 // flashBoard is the board of firmware that comes with flash data.
@@ -22,8 +21,7 @@ func (m *Machine) chooseBoard(img *image.Image) (err error) {
 	s := &m.setup
 	s.Revision = cmp.Or(s.Revision, revision)
 	if len(s.FlashData) > 0 {
-		sum := sha256.Sum256(s.FlashData)
-		s.FlashDataSHA256 = hex.EncodeToString(sum[:])
+		s.FlashDataSHA256 = private.ImageSHA256(s.FlashData)
 		s.Board = cmp.Or(s.Board, flashBoard)
 	} else if s.FlashDataSHA256 != "" {
 		return errors.New("the flash data is missing: only its hash is known")

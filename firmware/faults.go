@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/vblank/vblank/core"
-	"github.com/vblank/vblank/firmware/internal/avr"
+	"github.com/vblank/vblank/firmware/internal/avr/output"
 	"github.com/vblank/vblank/firmware/internal/board"
 	"github.com/vblank/vblank/firmware/internal/image"
 	"github.com/vblank/vblank/firmware/internal/sanitizer"
@@ -16,13 +16,13 @@ import (
 
 // The faults are invariants that need no set-up. Recordings hold their names.
 const (
-	stackOverflow      = string(avr.StackOverflow)
-	badAccess          = string(avr.BadAccess)
-	nullPointer        = string(avr.NullPointer)
-	illegalOpcode      = string(avr.IllegalOpcode)
-	wildJump           = string(avr.WildJump)
-	unhandledInterrupt = string(avr.UnhandledInterrupt)
-	watchdogReset      = string(avr.WatchdogReset)
+	stackOverflow      = string(output.StackOverflow)
+	badAccess          = string(output.BadAccess)
+	nullPointer        = string(output.NullPointer)
+	illegalOpcode      = string(output.IllegalOpcode)
+	wildJump           = string(output.WildJump)
+	unhandledInterrupt = string(output.UnhandledInterrupt)
+	watchdogReset      = string(output.WatchdogReset)
 	aborted            = "abort"
 	hang               = "hang"
 	noPicture          = "no-picture"
@@ -110,12 +110,12 @@ func (m *Machine) fault(name, format string, args ...any) {
 }
 
 // faultAt is fault for something that happened earlier in the frame.
-func (m *Machine) faultAt(moment avr.Moment, name, format string, args ...any) {
+func (m *Machine) faultAt(moment output.Moment, name, format string, args ...any) {
 	m.violate(moment, core.Violation{Name: name, Message: fmt.Sprintf(format, args...)})
 }
 
 // violate adds a violation to the frame, unless the user allows it or the same line has just had it.
-func (m *Machine) violate(moment avr.Moment, v core.Violation) {
+func (m *Machine) violate(moment output.Moment, v core.Violation) {
 	if m.spec.Checks(v.Name) && (v.Place == "" || !slices.ContainsFunc(m.frame.Violations, v.Same)) {
 		v.Frame = m.frameNumber
 		m.frame.Violations = append(m.frame.Violations, v)

@@ -7,8 +7,8 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/vblank/vblank/core"
-	"github.com/vblank/vblank/firmware/internal/avr"
 	"github.com/vblank/vblank/firmware/internal/avr/mcu"
+	"github.com/vblank/vblank/firmware/internal/avr/output"
 	"github.com/vblank/vblank/firmware/internal/board"
 	"github.com/vblank/vblank/firmware/internal/image"
 	"github.com/vblank/vblank/firmware/internal/snapshot"
@@ -157,7 +157,7 @@ func (h *hangCheck) asksForRecovery() bool {
 
 func (h *hangCheck) report() {
 	pc := h.chip.MainPC()
-	if h.allows(avr.FaultKind(hang), pc) {
+	if h.allows(output.FaultKind(hang), pc) {
 		return
 	}
 	state := "with the program in " + h.symbols.Describe(pc)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/firmware/internal/avr"
+	"github.com/vblank/vblank/firmware/internal/avr/output"
 	"github.com/vblank/vblank/firmware/internal/snapshot"
 	"github.com/vblank/vblank/internal/watch"
 )
@@ -29,7 +30,7 @@ type invariants struct {
 	now, before []byte // RAM, and then EEPROM
 	ramBytes    int
 	hasNow      bool
-	sampledAt   avr.Moment
+	sampledAt   output.Moment
 	memory      invariantMemory
 }
 

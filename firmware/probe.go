@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/vblank/vblank/core"
-	"github.com/vblank/vblank/firmware/internal/avr"
 	"github.com/vblank/vblank/firmware/internal/avr/isa"
+	"github.com/vblank/vblank/firmware/internal/avr/output"
 	"github.com/vblank/vblank/firmware/internal/avr/trace"
 	"github.com/vblank/vblank/firmware/internal/snapshot"
 	"github.com/vblank/vblank/firmware/internal/symbols"
@@ -53,13 +53,13 @@ func (m *Machine) attachedProbe() *debugProbe {
 }
 
 // noteMoment is told when the frame's latest violation arose.
-func (m *Machine) noteMoment(moment avr.Moment) {
+func (m *Machine) noteMoment(moment output.Moment) {
 	if p := m.attachedProbe(); p != nil {
 		p.note(m.frame.Violations[len(m.frame.Violations)-1], moment)
 	}
 }
 
-func (p *debugProbe) note(v core.Violation, moment avr.Moment) {
+func (p *debugProbe) note(v core.Violation, moment output.Moment) {
 	in := &p.machine.invariants
 	fault := probe.Fault{Violation: v, Step: moment.Step}
 	index := slices.IndexFunc(in.list, func(each *invariant) bool { return each.name == v.Name })
@@ -174,7 +174,7 @@ func (p *debugProbe) Locate(expression string) (probe.Place, error) {
 }
 
 // stackAt names an instruction and the calls that led to it, up to main.
-func (m *Machine) stackAt(pc uint32, calls []avr.Call) probe.Stack {
+func (m *Machine) stackAt(pc uint32, calls []output.Call) probe.Stack {
 	stack := m.callsAt(pc)
 	for _, call := range slices.Backward(calls) {
 		if stack[len(stack)-1].Function == "main" && call.Vector == 0 {

@@ -3,7 +3,7 @@ package firmware
 import (
 	"slices"
 
-	"github.com/vblank/vblank/firmware/internal/avr"
+	"github.com/vblank/vblank/firmware/internal/avr/output"
 	"github.com/vblank/vblank/firmware/internal/image"
 	"github.com/vblank/vblank/firmware/internal/symbols"
 )
@@ -13,7 +13,7 @@ func (m *Machine) hasBootloader() bool {
 }
 
 // allowingRestarts returns [Machine.allows], extended to the calls by which a program restarts itself.
-func (m *Machine) allowingRestarts(img *image.Image) func(avr.FaultKind, uint32) bool {
+func (m *Machine) allowingRestarts(img *image.Image) func(output.FaultKind, uint32) bool {
 	const pointerBytes = 2
 	isPart := func(address uint16) bool {
 		return img.ELF != nil && slices.ContainsFunc(symbols.Objects(img.ELF), func(o symbols.Object) bool {
@@ -21,8 +21,8 @@ func (m *Machine) allowingRestarts(img *image.Image) func(avr.FaultKind, uint32)
 		})
 	}
 	restarts := map[uint32]bool{}
-	return func(kind avr.FaultKind, pc uint32) bool {
-		if kind != avr.NullPointer {
+	return func(kind output.FaultKind, pc uint32) bool {
+		if kind != output.NullPointer {
 			return m.allows(kind, pc)
 		}
 		if _, ok := restarts[pc]; !ok {

@@ -26,7 +26,7 @@ func BenchmarkSanitizedBesideSimavr(b *testing.B) {
 			require.NoError(b, err)
 			powerCycle := func() { c.in.PowerCycle = true }
 			frame := func() uint64 { return uint64(c.play(1).DurationCycles) }
-			simavr.RaceByCPU(b, strings.ToLower(c.board.Chip.Name), img.Flash, powerCycle, frame)
+			simavr.Race(b, strings.ToLower(c.board.Chip.Name), img.Flash, powerCycle, frame)
 		})
 	}
 }

@@ -1,15 +1,14 @@
 package firmware
 
 import (
-	"crypto/sha256"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/firmware/internal/image"
 	"github.com/vblank/vblank/firmware/settings"
+	"github.com/vblank/vblank/internal/private"
 )
 
 // FlashOf returns a firmware file's flash contents as Intel HEX, which is the same
@@ -28,9 +27,9 @@ func FlashOf(file []byte) (hex, flashData []byte, err error) {
 func (m *Machine) Stripped() core.Setup {
 	s := m.setup
 	hex, ownData, _ := FlashOf(s.Image) // the machine was made of it
-	s.Image, s.ImageSHA256 = hex, fmt.Sprintf("%x", sha256.Sum256(hex))
+	s.Image, s.ImageSHA256 = hex, private.ImageSHA256(hex)
 	if len(s.FlashData) == 0 && len(ownData) > 0 {
-		s.FlashData, s.FlashDataSHA256 = ownData, fmt.Sprintf("%x", sha256.Sum256(ownData))
+		s.FlashData, s.FlashDataSHA256 = ownData, private.ImageSHA256(ownData)
 	}
 
 	kept := settings.Settings{Clock: m.settings.Clock, Hardware: m.settings.Hardware}

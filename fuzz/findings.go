@@ -54,10 +54,8 @@ func (c *campaign) preferPlain(ctx context.Context, failure explore.Failure, shr
 	if err != nil {
 		return err
 	}
-	if c.Findings[i] = plain; staged.isOwn {
-		return remove(staged.Path)
-	}
-	return nil
+	c.Findings[i] = plain
+	return c.discard(staged.Path)
 }
 
 func (c *campaign) needsOf(play explore.Play) []string {
@@ -83,7 +81,7 @@ func (c *campaign) countNewFindings(invariant string) (count int) {
 // refine shrinks and saves a failure. The long form is saved first, in case the
 // process is killed meanwhile.
 func (c *campaign) refine(ctx context.Context, failure explore.Failure, shrinkFrames int64) (Finding, error) {
-	longPath, created, err := c.out.saveFinding(failure.Name, failure.Play)
+	longPath, err := c.save(failure.Name, failure.Play)
 	if err != nil {
 		return Finding{}, err
 	}
@@ -91,13 +89,24 @@ func (c *campaign) refine(ctx context.Context, failure explore.Failure, shrinkFr
 	if err != nil {
 		return Finding{}, err
 	}
-	finding.Path, finding.isOwn, err = c.out.saveFinding(failure.Name, explore.Play{Setup: finding.Setup, Runs: finding.Runs})
-	if finding.Path == longPath {
-		finding.isOwn = created
-	} else if err == nil && created {
-		err = remove(longPath)
+	if finding.Path, err = c.save(failure.Name, explore.Play{Setup: finding.Setup, Runs: finding.Runs}); err != nil || finding.Path == longPath {
+		return finding, err
 	}
-	return finding, err
+	return finding, c.discard(longPath)
+}
+
+func (c *campaign) save(invariant string, play explore.Play) (path string, err error) {
+	path, created, err := c.out.saveFinding(invariant, play)
+	c.made[path] = c.made[path] || created
+	return path, err
+}
+
+// discard leaves the files of other runs alone.
+func (c *campaign) discard(path string) error {
+	if !c.made[path] {
+		return nil
+	}
+	return remove(path)
 }
 
 // shrink returns a failure as a finding that a new machine has confirmed.

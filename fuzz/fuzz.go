@@ -101,8 +101,6 @@ type Finding struct {
 	Known bool
 	// OutOfBudget says that shrinking stopped at [Options.ShrinkFrames].
 	OutOfBudget bool
-	// isOwn says that this run made the file.
-	isOwn bool
 }
 
 // Run fuzzes a machine. When the context ends it saves what it has and returns
@@ -154,6 +152,8 @@ type campaign struct {
 	out     folder
 	// startsErased says that neither the options nor the image give an EEPROM.
 	startsErased bool
+	// made says of the path of each finding whether this run wrote it.
+	made map[string]bool
 	Result
 }
 
@@ -180,7 +180,7 @@ func newCampaign(o Options) (*campaign, error) {
 			return nil, fmt.Errorf("%s has no invariant %q to play through", o.Setup, name)
 		}
 	}
-	c := &campaign{options: o, search: search, out: folder{dir: o.Out, open: o.Open}, startsErased: len(m.Setup().EEPROM) == 0}
+	c := &campaign{options: o, search: search, out: folder{dir: o.Out, open: o.Open}, startsErased: len(m.Setup().EEPROM) == 0, made: map[string]bool{}}
 	return c, c.out.create()
 }
 

@@ -225,3 +225,21 @@ func TestTheSearchGoesOnFromAScenarioPastAFaultOnItsWay(t *testing.T) {
 	require.Len(t, result.Skipped, 1)
 	assert.ErrorContains(t, result.Skipped[0], "unmet.scenario: line 2")
 }
+
+func TestPlainPlayReplacesAFindingThatNeedsASet(t *testing.T) {
+	options := dot("dot:unclamped")
+	options.Out = t.TempDir()
+	options.Corpus = []string{filepath.Join(t.TempDir(), "edge.scenario")}
+	require.NoError(t, os.WriteFile(options.Corpus[0], []byte("1\nset X 25\n1\n"), 0o666))
+	var needs [][]string
+	options.Progress = func(r *fuzz.Result) {
+		for _, f := range r.Findings {
+			needs = append(needs, f.Needs)
+		}
+	}
+	result := run(t, options)
+	assert.Equal(t, []string{"set X 25"}, needs[0])
+	require.Len(t, result.Findings, 1)
+	assert.Empty(t, result.Findings[0].Needs)
+	assert.Equal(t, []string{result.Findings[0].Path}, recordingsIn(t, filepath.Join(options.Out, "findings")))
+}

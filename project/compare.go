@@ -2,13 +2,13 @@ package project
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"fmt"
 	"image"
 	"path/filepath"
 
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/golden"
+	"github.com/vblank/vblank/internal/private"
 )
 
 // Compare says what does not count as a difference from the golden frames.
@@ -94,5 +94,5 @@ func (p *Project) currentBuild(recording string) (path, hash string) {
 	if err != nil {
 		return "", ""
 	}
-	return p.TargetPath(), fmt.Sprintf("%x", sha256.Sum256(image))
+	return p.TargetPath(), private.ImageSHA256(image)
 }

@@ -2,7 +2,6 @@ package project
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -15,6 +14,7 @@ import (
 	"github.com/vblank/vblank/firmware/settings"
 	"github.com/vblank/vblank/internal/atomicfile"
 	"github.com/vblank/vblank/internal/outdir"
+	"github.com/vblank/vblank/internal/private"
 )
 
 // maxSearchedFiles ends the search of a folder that is no project's, such as a home folder.
@@ -44,15 +44,15 @@ func (p *Project) FindPublished(reported core.Setup, choice Choice) (setup core.
 		if err != nil {
 			continue
 		}
-		if hashOf(file) == reported.FlashDataSHA256 {
+		if private.ImageSHA256(file) == reported.FlashDataSHA256 {
 			setup.FlashData = file
 		}
 		hex, ownData, err := firmware.FlashOf(file)
-		if err != nil || hashOf(hex) != reported.ImageSHA256 || isELF || path != "" && extension(candidate) != ".elf" {
+		if err != nil || private.ImageSHA256(hex) != reported.ImageSHA256 || isELF || path != "" && extension(candidate) != ".elf" {
 			continue
 		}
 		path, setup.Image, setup.Target = candidate, file, filepath.Base(candidate)
-		isELF, hasOwnData = extension(candidate) == ".elf", hashOf(ownData) == reported.FlashDataSHA256
+		isELF, hasOwnData = extension(candidate) == ".elf", private.ImageSHA256(ownData) == reported.FlashDataSHA256
 	}
 	switch {
 	case path == "":
@@ -82,5 +82,3 @@ func buildsUnder(dir string) (paths []string) {
 	})
 	return paths
 }
-
-func hashOf(file []byte) string { return fmt.Sprintf("%x", sha256.Sum256(file)) }

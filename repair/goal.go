@@ -38,8 +38,7 @@ func (j *job) goalOf(missing []*waypoint, chart *route.Map) *goal {
 }
 
 // arrival returns the frame of the route that a frame stands for, if it ends the search.
-func (g *goal) arrival(m core.Machine, frame *core.Frame) (n int, isMet bool) {
-	spot := g.chart.SpotOf(frame)
+func (g *goal) arrival(m core.Machine, frame *core.Frame, spot route.Spot) (n int, isMet bool) {
 	for _, w := range g.waypoints {
 		if (!g.keepsTallies || spot.Stage == g.chart.Spots[w.frame].Stage) && w.holds(m, frame) {
 			return w.frame, true
@@ -49,11 +48,10 @@ func (g *goal) arrival(m core.Machine, frame *core.Frame) (n int, isMet bool) {
 	return n, isOnRoute && n >= g.rejoinFrom
 }
 
-// progress is how far along the route a frame is. Off the route, each rough spot has its own
+// progress is how far along the route a spot is. Off the route, each rough spot has its own
 // value below where its stage begins, so that the search spreads out over a world that has changed.
-func (g *goal) progress(frame *core.Frame) int64 {
+func (g *goal) progress(spot route.Spot) int64 {
 	const offRouteCells = 1024
-	spot := g.chart.SpotOf(frame)
 	if n, isOnRoute := g.rough[spot.Rough]; isOnRoute {
 		return int64(n) * offRouteCells
 	}

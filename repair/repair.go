@@ -93,6 +93,7 @@ type job struct {
 
 	waypoints  []*waypoint
 	chart      *route.Map
+	restrict   func(core.Buttons) core.Buttons
 	spots      []route.Spot // of the take's steps
 	relapsedAt int          // counts those up to a relapse, or is 0
 }
@@ -110,6 +111,6 @@ func newJob(r *replay.Recording, m core.Machine, verdict *golden.Verdict, option
 	if j.Take, err = route.Start(r, j.open); err != nil {
 		return nil, err
 	}
-	j.chart = j.Map()
+	j.chart, j.restrict = j.Map(), chordsOf(j.Inputs)
 	return j, j.listWaypoints(violations)
 }

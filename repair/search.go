@@ -106,7 +106,7 @@ func (j *job) floor(w *waypoint, undone int) (steps int) {
 	}
 	var last core.Input
 	for at, step := range j.Steps {
-		if in := step.Input; step.Source <= w.frame && (in != in.Held() || in.Frozen != last.Frozen) {
+		if step.Source <= w.frame && route.IsCue(step.Input, last) {
 			steps = max(steps, at+1)
 		}
 		last = step.Input
@@ -169,10 +169,11 @@ func (j *job) cutAt(steps int) (*core.Frame, error) {
 func (j *job) seekOptions(g *goal, frames int64) fuzz.SeekOptions {
 	o := fuzz.SeekOptions{
 		Open: j.open, Setup: j.recording.Setup, Snapshot: j.Machine.Snapshot(nil), Last: j.Machine.Spec().Idle(),
-		Frames: frames, Workers: j.Workers, PlayThrough: j.violated, Restrict: chordsOf(j.Inputs), Avoid: g.avoid,
+		Frames: frames, Workers: j.Workers, PlayThrough: j.violated, Restrict: j.restrict, Avoid: g.avoid,
 		Judge: func(m core.Machine, frame *core.Frame) (int64, bool) {
-			_, isMet := g.arrival(m, frame)
-			return g.progress(frame), isMet
+			spot := g.chart.SpotOf(frame)
+			_, isMet := g.arrival(m, frame, spot)
+			return g.progress(spot), isMet
 		},
 	}
 	if len(j.Steps) > 0 {
@@ -209,7 +210,7 @@ func (j *job) addSearched(runs replay.Runs, g *goal) error {
 	for in := range runs.Inputs() {
 		frame = j.Machine.Step(in)
 	}
-	arrival, _ := g.arrival(j.Machine, frame)
+	arrival, _ := g.arrival(j.Machine, frame, g.chart.SpotOf(frame))
 	if err := j.Cut(len(j.Steps)); err != nil {
 		return err
 	}

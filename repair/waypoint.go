@@ -95,17 +95,19 @@ func (j *job) noteReached(step route.Step, frame *core.Frame) {
 // hasRelapsed reports whether the take has gone back to the title or the like since its last waypoint.
 // What blind input reaches from there, it reaches by a menu.
 func (j *job) hasRelapsed(frame *core.Frame) bool {
-	for i, w := range slices.Backward(j.waypoints[:max(len(j.waypoints)-1, 0)]) {
-		if w.reachedAt == 0 || j.relapsedAt > 0 {
-			continue
-		}
-		if w.relapses == nil {
-			w.relapses = j.Relapses(frame, w.frame, j.waypoints[i+1].frame)
-		}
-		if w.relapses(frame) && j.hasLost {
-			j.relapsedAt = len(j.Steps)
-		}
-		break
+	last := len(j.waypoints) - 2 // nothing follows the very last
+	for last >= 0 && j.waypoints[last].reachedAt == 0 {
+		last--
+	}
+	if last < 0 || !j.hasLost || j.relapsedAt > 0 {
+		return j.relapsedAt > 0
+	}
+	w := j.waypoints[last]
+	if w.relapses == nil {
+		w.relapses = j.Relapses(frame, w.frame, j.waypoints[last+1].frame)
+	}
+	if w.relapses(frame) {
+		j.relapsedAt = len(j.Steps)
 	}
 	return j.relapsedAt > 0
 }

@@ -2,8 +2,6 @@ package replay
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"slices"
 
 	"github.com/vblank/vblank/core"
@@ -83,7 +81,7 @@ func (h Header) store() storedHeader {
 		s.ImageSHA256 = private.ImageSHA256(s.Image)
 	}
 	if len(s.FlashData) > 0 {
-		s.FlashDataSHA256 = hashOf(s.FlashData)
+		s.FlashDataSHA256 = private.ImageSHA256(s.FlashData)
 	}
 	if s.Revision == h.Revision {
 		s.Revision = 0
@@ -111,9 +109,4 @@ func (s storedHeader) load() Header {
 		h.Setup.Revision = cmp.Or(s.InputRevision, s.Revision)
 	}
 	return h
-}
-
-func hashOf(image []byte) string {
-	sum := sha256.Sum256(image)
-	return hex.EncodeToString(sum[:])
 }

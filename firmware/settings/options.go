@@ -95,7 +95,9 @@ func (s Settings) Options() map[string]string {
 	for key, field := range s.fields() {
 		switch field := field.(type) {
 		case *string:
-			options[key] = *field
+			if *field != "" {
+				options[key] = *field
+			}
 		case *bool:
 			if *field {
 				options[key] = "1"
@@ -105,15 +107,16 @@ func (s Settings) Options() map[string]string {
 				options[key] = strconv.Itoa(*field)
 			}
 		case *[]string:
-			options[key] = strings.Join(slices.Sorted(slices.Values(*field)), ",")
+			if len(*field) > 0 {
+				options[key] = strings.Join(slices.Sorted(slices.Values(*field)), ",")
+			}
+		case *map[string]string:
+			for name, text := range *field {
+				options[key+name] = text
+			}
 		}
 	}
-	maps.DeleteFunc(options, func(_, text string) bool { return text == "" })
-	for prefix, table := range map[string]map[string]string{"invariants.": s.Invariants, "wiring.buttons.": s.Wiring.Buttons, "wiring.sensors.": s.Wiring.Sensors, "": s.malformed} {
-		for name, text := range table {
-			options[prefix+name] = text
-		}
-	}
+	maps.Copy(options, s.malformed)
 	return options
 }
 

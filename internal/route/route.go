@@ -54,11 +54,13 @@ func load(r *replay.Recording, spec *core.Spec) (*Route, error) {
 	return route, nil
 }
 
-// NextCue returns the first frame from a given one whose input no edit may drop, or else the
-// route's length. Such a frame has a set, a power cycle or an expectation, or changes a freeze.
+// IsCue reports whether no edit may drop an input: it has a set, a power cycle or an expectation, or changes a freeze.
+func IsCue(in, before core.Input) bool { return in != in.Held() || in.Frozen != before.Frozen }
+
+// NextCue returns the first frame from a given one that is a cue, or else the route's length.
 func (r *Route) NextCue(from int) int {
 	for n := from; n < len(r.Inputs); n++ {
-		if in := r.Inputs[n]; in != in.Held() || n > 0 && in.Frozen != r.Inputs[n-1].Frozen {
+		if IsCue(r.Inputs[n], r.Inputs[max(n-1, 0)]) {
 			return n
 		}
 	}

@@ -5,6 +5,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/vblank/vblank/firmware/internal/avr/output"
 )
 
 // waitAtWord2 names the function that follows a program's first two words.
@@ -53,14 +55,14 @@ func TestEveryCycleIsCountedOnce(t *testing.T) {
 }
 
 func TestInterruptsSayWhatTheyBrokeInto(t *testing.T) {
-	for rest, want := range map[string]Interrupt{
+	for rest, want := range map[string]output.Interrupt{
 		"sleep":              {Start: 268, End: 280, PC: 88},
 		"nop;" + nops(300):   {Start: 268, End: 276, PC: 86 + 2*256, Awake: true, Working: true},
 		"rjmp .; nop; sleep": {Start: 268, End: 276, PC: 86, Awake: true},
 	} {
 		want.Vector = timer0OverflowVector
 		chip := run(t, 300, handling(timer0OverflowVector, "reti")+overflowAt12+rest)
-		assert.Equal(t, []Interrupt{want}, chip.Output().Interrupts)
+		assert.Equal(t, []output.Interrupt{want}, chip.Output().Interrupts)
 		inHandler := run(t, 269, handling(timer0OverflowVector, "reti")+overflowAt12+rest)
 		assert.Equal(t, !want.Working, inHandler.Waiting())
 	}

@@ -1,3 +1,5 @@
+//go:build unix
+
 package avr
 
 import (
@@ -17,22 +19,25 @@ func runFrame(chip *rig) uint64 {
 func BenchmarkComputeBesideSimavr(b *testing.B) {
 	flash := avrtest.Compile(b, "atmega328p", "testdata/compute.c")
 	chip := load(b, flash)
-	avrtest.BuildSimavr(b).Race(b, "atmega328p", flash, func() uint64 { return runFrame(chip) })
+	avrtest.BuildSimavr(b).Race(b, "atmega328p", flash, chip.PowerCycle, func() uint64 { return runFrame(chip) })
 }
 
 func BenchmarkFeedbackBesidePlain(b *testing.B) {
 	flash := avrtest.Compile(b, "atmega328p", "testdata/compute.c")
 	plain, traced, feedback := load(b, flash), load(b, flash), &Feedback{}
 	traced.SetFeedback(feedback)
-	var without, with []float64
+	var seconds [2]float64
 	for b.Loop() {
-		without = append(without, avrtest.Speeds(func() uint64 { return runFrame(plain) })...)
-		with = append(with, avrtest.Speeds(func() uint64 {
-			feedback.Clear()
-			return runFrame(traced)
-		})...)
+		for i, chip := range []*rig{plain, traced} {
+			start := avrtest.CPUSeconds(b)
+			for range 60 {
+				feedback.Clear()
+				runFrame(chip)
+			}
+			seconds[i] += avrtest.CPUSeconds(b) - start
+		}
 	}
-	b.ReportMetric(avrtest.Median(with)/avrtest.Median(without), "x-plain")
+	b.ReportMetric(seconds[0]/seconds[1], "x-plain")
 }
 
 func BenchmarkSnapshotAndRestore(b *testing.B) {

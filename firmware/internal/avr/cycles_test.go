@@ -95,10 +95,10 @@ func TestADCTakes25ClocksAndThen13(t *testing.T) {
 func TestUSARTInSPIModeShiftsWithoutGaps(t *testing.T) {
 	const whenEmpty = "lds r0, UCSR0A; sbrs r0, 5; rjmp .-3; "
 	chip := run(t, 200, "put UCSR0C, 0xC0; put UCSR0B, 8; put UDR0, 1; put UDR0, 2; put UDR0, 99;"+whenEmpty+"put UDR0, 3", videoOn(mcu.PD1))
-	shifted := func(cycle uint64, value byte) Pixels {
-		return Pixels{Cycle: cycle, PitchCycles: 2, Bits: output.PixelBits(value), Count: 8, Shifted: true}
+	shifted := func(cycle uint64, value byte) output.Pixels {
+		return output.Pixels{Cycle: cycle, PitchCycles: 2, Bits: output.PixelBits(value), Count: 8, Shifted: true}
 	}
-	assert.Equal(t, []Pixels{shifted(9, 1), shifted(25, 2), shifted(41, 3)}, chip.Output().Pixels, "99 found the buffer full")
+	assert.Equal(t, []output.Pixels{shifted(9, 1), shifted(25, 2), shifted(41, 3)}, chip.Output().Pixels, "99 found the buffer full")
 	assert.True(t, chip.Pins().Level(mcu.PD1), "it idles high")
 	assert.Empty(t, chip.Output().Serial)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/vblank/vblank/firmware/internal/avr/avrtest"
 	"github.com/vblank/vblank/firmware/internal/avr/mcu"
 	"github.com/vblank/vblank/firmware/internal/avr/opt"
+	"github.com/vblank/vblank/firmware/internal/avr/output"
 	"github.com/vblank/vblank/firmware/internal/avr/periph"
 )
 
@@ -105,8 +106,8 @@ func (r *rig) pulse() [2]uint64 {
 }
 
 // writes returns the pixels listed, ungrouped.
-func (r *rig) writes() []Pixels {
-	var writes []Pixels
+func (r *rig) writes() []output.Pixels {
+	var writes []output.Pixels
 	for _, run := range r.Output().Pixels {
 		for i := range run.Count {
 			writes = append(writes, run.Write(i))

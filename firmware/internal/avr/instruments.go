@@ -4,6 +4,7 @@ import (
 	"github.com/vblank/vblank/firmware/internal/avr/cpu"
 	"github.com/vblank/vblank/firmware/internal/avr/jit"
 	"github.com/vblank/vblank/firmware/internal/avr/opt"
+	"github.com/vblank/vblank/firmware/internal/avr/output"
 	"github.com/vblank/vblank/firmware/internal/avr/trace"
 	"github.com/vblank/vblank/internal/probe"
 )
@@ -17,16 +18,16 @@ func CheckNative() error { return jit.CheckNative() }
 func (c *Chip) Trap(address uint32, call func()) { c.cpu.Trap(address, call) }
 
 // AllowFaults has the chip ask before it lists a fault.
-func (c *Chip) AllowFaults(allows func(kind FaultKind, pc uint32) bool) { c.cpu.Allows = allows }
+func (c *Chip) AllowFaults(allows func(kind output.FaultKind, pc uint32) bool) { c.cpu.Allows = allows }
 
 // WouldList is [cpu.CPU.WouldList].
-func (c *Chip) WouldList(kind FaultKind, pc uint32) bool { return c.cpu.WouldList(kind, pc) }
+func (c *Chip) WouldList(kind output.FaultKind, pc uint32) bool { return c.cpu.WouldList(kind, pc) }
 
 // List adds a fault that happens now to the output.
-func (c *Chip) List(f Fault) { c.cpu.List(f) }
+func (c *Chip) List(f output.Fault) { c.cpu.List(f) }
 
 // Moment returns the present one. Only its PC is known outside [Chip.Record].
-func (c *Chip) Moment() Moment { return c.cpu.Moment() }
+func (c *Chip) Moment() output.Moment { return c.cpu.Moment() }
 
 // SetFeedback starts gathering feedback for a fuzzer, or with nil stops. It may come between any runs.
 func (c *Chip) SetFeedback(f *Feedback) { c.jit.SetFeedback(f) }

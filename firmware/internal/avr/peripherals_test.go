@@ -135,7 +135,7 @@ func TestUSARTKeepsTheLastByteWrittenWhileItIsOff(t *testing.T) {
 	t.Run("as a line's first pixels", func(t *testing.T) {
 		chip := run(t, 100, `put UCSR0C, 0xC0; ldi r27, 2; ld r0, X+; put UDR0, 1; put UCSR0B, 8
 			ld r0, X+; put UDR0, 2; put UCSR0B, 0`, on(mcu.ATmega1284()), videoOn(mcu.PD1))
-		assert.Equal(t, []Pixels{
+		assert.Equal(t, []output.Pixels{
 			{Cycle: 12, Bits: output.PixelBits(1), Source: 0x200, PitchCycles: 2, Count: 8, Shifted: true},
 			{Cycle: 28, Bits: output.PixelBits(2), Source: 0x201, PitchCycles: 2, Count: 8, Shifted: true},
 		}, chip.Output().Pixels)
@@ -169,7 +169,7 @@ func TestWatchdog(t *testing.T) {
 	resets := func(chip *rig) []uint64 {
 		var periods []uint64
 		for _, fault := range chip.Output().Faults {
-			require.Equal(t, WatchdogReset, fault.Kind)
+			require.Equal(t, output.WatchdogReset, fault.Kind)
 			periods = append(periods, fault.Cycle/period)
 		}
 		return periods

@@ -63,7 +63,7 @@ func TestPinChangeInterruptHeedsItsMask(t *testing.T) {
 func TestVideoPinListsEveryWriteThatNamesIt(t *testing.T) {
 	chip := run(t, 50, `out PORTD, r0; sbi DDRD, 7; out PORTD, r0; sbi PORTD, 1
 		ldi r27, 2; ld r0, X+; sbi PORTD, 7; out PORTB, r0`, videoOn(mcu.PD7))
-	assert.Equal(t, []Pixels{{Cycle: 4, Count: 1}, {Cycle: 11, Source: 0x200, Bits: output.FirstPixel, Count: 1}}, chip.writes())
+	assert.Equal(t, []output.Pixels{{Cycle: 4, Count: 1}, {Cycle: 11, Source: 0x200, Bits: output.FirstPixel, Count: 1}}, chip.writes())
 }
 
 func TestVideoLoopIsListedInLongRuns(t *testing.T) {
@@ -75,7 +75,7 @@ func TestVideoLoopIsListedInLongRuns(t *testing.T) {
 	chip.jit.Eager = true
 	copy(chip.RAM()[0x200:], "\x81\x00\x5A")
 	chip.Run(500)
-	assert.Equal(t, []Pixels{
+	assert.Equal(t, []output.Pixels{
 		{Cycle: 10, Bits: output.PixelBits(0x81), Source: 0x200, PitchCycles: 4, GapCycles: 5, Count: 16},
 		{Cycle: 84, Bits: output.PixelBits(0x5A), Source: 0x202, PitchCycles: 4, Count: 8},
 	}, chip.Output().Pixels)

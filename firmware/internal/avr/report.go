@@ -18,29 +18,6 @@ type (
 	Counters = cpu.Counters
 	// Feedback is what guides a fuzzer.
 	Feedback = jit.Feedback
-	// Pixels is writes to the video pin.
-	Pixels = output.Pixels
-	// Interrupt is one run of a handler.
-	Interrupt = output.Interrupt
-	// Fault is something that no healthy firmware does.
-	Fault = output.Fault
-	// FaultKind is a fault's name.
-	FaultKind = output.FaultKind
-	// Moment is a point in a run.
-	Moment = output.Moment
-	// Call is a call that is under way.
-	Call = output.Call
-)
-
-// The kinds of fault that the chip finds.
-const (
-	StackOverflow      = output.StackOverflow
-	BadAccess          = output.BadAccess
-	NullPointer        = output.NullPointer
-	IllegalOpcode      = output.IllegalOpcode
-	WildJump           = output.WildJump
-	UnhandledInterrupt = output.UnhandledInterrupt
-	WatchdogReset      = output.WatchdogReset
 )
 
 // Output returns what the chip has done since that was last cleared.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/vblank/vblank/firmware/internal/avr/bus"
 	"github.com/vblank/vblank/firmware/internal/avr/isa"
+	"github.com/vblank/vblank/firmware/internal/avr/output"
 )
 
 // The bootloader of a chip with USB stays in control after a watchdog reset if
@@ -53,7 +54,7 @@ func (c *Chip) reset() {
 	hasKey := b.Model.USB != nil && (b.Data.Word(bootKeyAddress) == bootKey || b.Data.Word(b.RAMEnd-1) == bootKey)
 	deliberate := c.bootloader.state.isCalled || c.bootloader.exists && hasKey
 	if !deliberate {
-		c.cpu.Report(WatchdogReset, 0, func() string { return "the watchdog reset the chip" })
+		c.cpu.Report(output.WatchdogReset, 0, func() string { return "the watchdog reset the chip" })
 	}
 	causes := &b.Data[b.Model.ResetFlags]
 	c.parts.Pins.Change(b.Now, func() { c.cpu.Reset(*causes&0x1F | bus.WatchdogReset) })

@@ -1,3 +1,5 @@
+//go:build unix
+
 package avr_test
 
 import (
@@ -23,8 +25,11 @@ func BenchmarkVideoBesideSimavr(b *testing.B) {
 			contents, err := image.Parse(file)
 			require.NoError(b, err)
 			machine := openImage(b, path, board)
-			idle := machine.Spec().Idle()
-			simavr.Race(b, chip, contents.Flash, func() uint64 { return uint64(machine.Step(idle).DurationCycles) })
+			in := machine.Spec().Idle()
+			simavr.Race(b, chip, contents.Flash, func() { in.PowerCycle = true }, func() uint64 {
+				defer func() { in = in.Held() }()
+				return uint64(machine.Step(in).DurationCycles)
+			})
 		})
 	}
 	for _, card := range [][2]string{{"hackvision", "atmega328p"}, {"cornell32", "atmega32"}, {"cornell644", "atmega644"}, {"cornell1284", "atmega1284"}} {

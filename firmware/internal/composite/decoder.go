@@ -10,7 +10,7 @@ package composite
 
 import (
 	"github.com/vblank/vblank/core"
-	"github.com/vblank/vblank/firmware/internal/avr"
+	"github.com/vblank/vblank/firmware/internal/avr/output"
 	"github.com/vblank/vblank/firmware/internal/snapshot"
 )
 
@@ -81,7 +81,7 @@ func (d *Decoder) Reset() {
 }
 
 // Write takes activity on the video pin. Give it all that precedes a sync edge before that edge.
-func (d *Decoder) Write(runs []avr.Pixels) {
+func (d *Decoder) Write(runs []output.Pixels) {
 	if d.config.PixelCycles > 0 {
 		d.sample(runs)
 	} else {

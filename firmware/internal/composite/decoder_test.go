@@ -9,7 +9,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/vblank/vblank/core"
-	"github.com/vblank/vblank/firmware/internal/avr"
 	"github.com/vblank/vblank/firmware/internal/avr/output"
 	"github.com/vblank/vblank/firmware/internal/snapshot"
 )
@@ -46,7 +45,7 @@ func (s signal) send(d *Decoder, p core.Picture) (field *Field) {
 	return field
 }
 
-func (s signal) row(p core.Picture, y int, start uint64) (runs []avr.Pixels) {
+func (s signal) row(p core.Picture, y int, start uint64) (runs []output.Pixels) {
 	source, writes := uint16(0x100+y*p.Stride()), p.Width+1
 	if s.oneSource {
 		source = 0x100
@@ -60,7 +59,7 @@ func (s signal) row(p core.Picture, y int, start uint64) (runs []avr.Pixels) {
 		}
 		if x%cmp.Or(s.runLength, 1) == 0 {
 			at := start + uint64(x*s.pixelCycles+x/8*s.byteGapCycles)
-			runs = append(runs, avr.Pixels{Cycle: at, Source: source, PitchCycles: uint16(s.pixelCycles), Shifted: s.shifted})
+			runs = append(runs, output.Pixels{Cycle: at, Source: source, PitchCycles: uint16(s.pixelCycles), Shifted: s.shifted})
 		}
 		run := &runs[len(runs)-1]
 		if p.Lit(x, y) {
@@ -162,7 +161,7 @@ func TestNoiseOnThePinsStaysWithinLimits(t *testing.T) {
 				require.LessOrEqual(t, field.Picture.Height, MaxLines)
 			}
 			for range random.IntN(100) {
-				d.Write([]avr.Pixels{{Cycle: pass(4), Source: uint16(random.IntN(2)), PitchCycles: 1, Bits: output.PixelBits(0xFF), Count: 8}})
+				d.Write([]output.Pixels{{Cycle: pass(4), Source: uint16(random.IntN(2)), PitchCycles: 1, Bits: output.PixelBits(0xFF), Count: 8}})
 				cycle += 8
 			}
 		}

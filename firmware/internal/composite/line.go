@@ -1,6 +1,6 @@
 package composite
 
-import "github.com/vblank/vblank/firmware/internal/avr"
+import "github.com/vblank/vblank/firmware/internal/avr/output"
 
 const (
 	// maxGapCycles is the longest pause within a line's pixels. The back porch,
@@ -48,7 +48,7 @@ func (l *line) add(bits uint64, count int) {
 }
 
 // count makes a pixel of every write.
-func (d *Decoder) count(runs []avr.Pixels) {
+func (d *Decoder) count(runs []output.Pixels) {
 	for i := range runs {
 		run := &runs[i]
 		if int(run.PitchCycles)+max(int(run.GapCycles), 0) > maxGapCycles {
@@ -65,14 +65,14 @@ func (d *Decoder) count(runs []avr.Pixels) {
 }
 
 // countApart takes a slow run write by write, since how the chip groups them must not matter.
-func (d *Decoder) countApart(run *avr.Pixels) {
+func (d *Decoder) countApart(run *output.Pixels) {
 	for i := range run.Count {
-		d.count([]avr.Pixels{run.Write(i)})
+		d.count([]output.Pixels{run.Write(i)})
 	}
 }
 
 // sample follows the pin's level, for programs that don't write every pixel.
-func (d *Decoder) sample(runs []avr.Pixels) {
+func (d *Decoder) sample(runs []output.Pixels) {
 	for _, run := range runs {
 		for i := range run.Count {
 			write := run.Write(i)

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/vblank/vblank/core"
-	"github.com/vblank/vblank/firmware/internal/avr"
+	"github.com/vblank/vblank/firmware/internal/avr/output"
 )
 
 // A Bootloader stands for one that programs call, and that the board lacks.
@@ -29,6 +29,6 @@ func (b *Bootloader) Finish(*core.Frame) {
 	}
 }
 
-func (b *Bootloader) isCall(fault avr.Fault) bool {
-	return fault.Kind == avr.WildJump && fault.Address >= b.Start && int(fault.Address) < b.host.config.Model.FlashBytes
+func (b *Bootloader) isCall(fault output.Fault) bool {
+	return fault.Kind == output.WildJump && fault.Address >= b.Start && int(fault.Address) < b.host.config.Model.FlashBytes
 }

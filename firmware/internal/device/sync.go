@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/vblank/vblank/core"
-	"github.com/vblank/vblank/firmware/internal/avr"
+	"github.com/vblank/vblank/firmware/internal/avr/output"
 	"github.com/vblank/vblank/firmware/internal/composite"
 )
 
@@ -113,7 +113,7 @@ func (t *Television) checkDisplacement(d composite.Displacement) {
 	if d.ByCycles < 0 {
 		t.host.Fault(lineDisplaced, "line %d starts %d cycles early", d.Line, -d.ByCycles)
 	} else if d.ByCycles > 0 {
-		late := slices.IndexFunc(t.host.Chip.Output().Interrupts, func(in avr.Interrupt) bool {
+		late := slices.IndexFunc(t.host.Chip.Output().Interrupts, func(in output.Interrupt) bool {
 			return in.Start <= d.Cycle && d.Cycle < in.End
 		})
 		t.host.Fault(lineDisplaced, "line %d starts %d cycles late%s", d.Line, d.ByCycles, t.blame(late))
@@ -123,7 +123,7 @@ func (t *Television) checkDisplacement(d composite.Displacement) {
 // checkSleep finds visible lines that began while the program was awake. Those
 // before it first sleeps through one are start-up, which has no budget.
 func (t *Television) checkSleep(f *composite.Field) {
-	var first avr.Interrupt
+	var first output.Interrupt
 	var sleptAt uint64
 	awake := 0
 	for _, in := range t.host.Chip.Output().Interrupts {

@@ -6,8 +6,8 @@ import (
 	"fmt"
 
 	"github.com/vblank/vblank/core"
-	"github.com/vblank/vblank/firmware/internal/avr"
 	"github.com/vblank/vblank/firmware/internal/avr/mcu"
+	"github.com/vblank/vblank/firmware/internal/avr/output"
 	"github.com/vblank/vblank/firmware/internal/avr/periph"
 	"github.com/vblank/vblank/firmware/internal/composite"
 	"github.com/vblank/vblank/firmware/internal/snapshot"
@@ -144,7 +144,7 @@ func (t *Television) cyclesBetweenLines(f *composite.Field) int {
 }
 
 // drawsLine reports whether an interrupt was that of a visible line.
-func (t *Television) drawsLine(in avr.Interrupt, f *composite.Field) bool {
+func (t *Television) drawsLine(in output.Interrupt, f *composite.Field) bool {
 	return t.host.IsVideo(in.Vector) && in.End > f.TopCycle && in.Start <= f.BottomCycle
 }
 

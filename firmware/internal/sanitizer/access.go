@@ -3,8 +3,8 @@ package sanitizer
 import (
 	"fmt"
 
-	"github.com/vblank/vblank/firmware/internal/avr"
 	"github.com/vblank/vblank/firmware/internal/avr/isa"
+	"github.com/vblank/vblank/firmware/internal/avr/output"
 )
 
 // An access is a way to use an address.
@@ -16,7 +16,7 @@ const (
 	readFlash
 )
 
-func (a access) outOfBounds() avr.FaultKind {
+func (a access) outOfBounds() output.FaultKind {
 	if a == writeRAM {
 		return OutOfBoundsWrite
 	}

@@ -11,23 +11,24 @@ import (
 	"github.com/vblank/vblank/firmware/internal/avr/isa"
 	"github.com/vblank/vblank/firmware/internal/avr/mcu"
 	"github.com/vblank/vblank/firmware/internal/avr/opt"
+	"github.com/vblank/vblank/firmware/internal/avr/output"
 	"github.com/vblank/vblank/firmware/internal/image"
 	"github.com/vblank/vblank/firmware/internal/symbols"
 )
 
 // The kinds of fault that the sanitizer lists in the chip's output.
 const (
-	OutOfBoundsRead  avr.FaultKind = "out-of-bounds-read"
-	OutOfBoundsWrite avr.FaultKind = "out-of-bounds-write"
-	StackSmash       avr.FaultKind = "stack-smash"
-	UseAfterFree     avr.FaultKind = "use-after-free"
-	BadFree          avr.FaultKind = "bad-free"
-	Uninitialised    avr.FaultKind = "uninitialised"
-	DivisionByZero   avr.FaultKind = "division-by-zero"
-	EEPROMWear       avr.FaultKind = "eeprom-wear"
-	EEPROMRange      avr.FaultKind = "eeprom-range"
-	EEPROMReserved   avr.FaultKind = "eeprom-reserved"
-	TornRead         avr.FaultKind = "torn-read"
+	OutOfBoundsRead  output.FaultKind = "out-of-bounds-read"
+	OutOfBoundsWrite output.FaultKind = "out-of-bounds-write"
+	StackSmash       output.FaultKind = "stack-smash"
+	UseAfterFree     output.FaultKind = "use-after-free"
+	BadFree          output.FaultKind = "bad-free"
+	Uninitialised    output.FaultKind = "uninitialised"
+	DivisionByZero   output.FaultKind = "division-by-zero"
+	EEPROMWear       output.FaultKind = "eeprom-wear"
+	EEPROMRange      output.FaultKind = "eeprom-range"
+	EEPROMReserved   output.FaultKind = "eeprom-reserved"
+	TornRead         output.FaultKind = "torn-read"
 )
 
 // Config describes the program on a chip.
@@ -223,12 +224,12 @@ func isTest(in *isa.Instruction) bool { return in.D == in.R && in.Op != isa.EOR 
 func (s *Sanitizer) word(address uint16) uint16 { return binary.LittleEndian.Uint16(s.ram[address:]) }
 
 // wouldReport is asked before a fault at the current instruction is worded.
-func (s *Sanitizer) wouldReport(kind avr.FaultKind) bool {
+func (s *Sanitizer) wouldReport(kind output.FaultKind) bool {
 	return s.cpu.WouldList(kind, s.pc) && s.cpu.WouldList(kind, s.ownCode())
 }
 
-func (s *Sanitizer) report(kind avr.FaultKind, address uint16, format string, args ...any) {
-	fault := avr.Fault{Kind: kind, PC: s.pc, Address: uint32(address), Message: fmt.Sprintf(format, args...)}
+func (s *Sanitizer) report(kind output.FaultKind, address uint16, format string, args ...any) {
+	fault := output.Fault{Kind: kind, PC: s.pc, Address: uint32(address), Message: fmt.Sprintf(format, args...)}
 	if caller := s.ownCode(); caller != s.pc {
 		fault.Caller = caller
 	}

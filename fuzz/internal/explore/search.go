@@ -124,7 +124,7 @@ func New(config Config) (*Search, error) {
 	if config.FindsFaults && m.Firmware != nil && s.Spec.Checks(feedback.Stuck) && len(s.Spec.Buttons) > 0 {
 		add("dead ends", 1, &strategy.DeadEnds{Env: &s.Env})
 	}
-	add("splices", 24, &strategy.Splices{Env: &s.Env, Example: config.Example})
+	add("splices", 64, &strategy.Splices{Env: &s.Env, Example: config.Example})
 	add("climbs", 6, climb.New(&s.Env))
 	add("walks", 1, &strategy.Walks{Env: &s.Env})
 	add("scenarios", 6, s.scenarios)

@@ -1,45 +1,45 @@
+//go:build unix
+
 package avrtest
 
 import (
 	"slices"
 	"strconv"
+	"syscall"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/require"
 )
 
-// Race is the body of a benchmark. It takes turns at running frames of some
-// firmware and at running the same image under simavr, flat out, and reports
-// the ratio of their median speeds. The frame function returns its cycles.
-func (s Simavr) Race(b *testing.B, chip string, flash []byte, frame func() uint64) {
+// Race is the body of a benchmark. It compares the CPU time of the same stretch from power-on, with
+// which start begins, with that of simavr running flat out. The frame function returns its cycles.
+func (s Simavr) Race(b *testing.B, chip string, flash []byte, start func(), frame func() uint64) {
 	b.Helper()
-	const turnCycles = 16_000_000
-	var ours, theirs []float64
+	const stretchCycles = 80_000_000
+	var ours, ratios []float64
 	for b.Loop() {
-		ours = append(ours, Speeds(frame)...)
-		seconds, err := strconv.ParseFloat(string(run(b, flash, s.driver, chip, "time", strconv.Itoa(turnCycles))), 64)
+		start()
+		before := CPUSeconds(b)
+		var cycles uint64
+		for cycles < stretchCycles {
+			cycles += frame()
+		}
+		seconds := CPUSeconds(b) - before
+		theirs, err := strconv.ParseFloat(string(run(b, flash, s.driver, chip, "time", strconv.FormatUint(cycles, 10))), 64)
 		require.NoError(b, err)
-		theirs = append(theirs, turnCycles/seconds)
+		ours = append(ours, float64(cycles)/seconds)
+		ratios = append(ratios, theirs/seconds)
 	}
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(Median(ours)/1e6, "Mcycles/s")
-	b.ReportMetric(Median(ours)/Median(theirs), "x-simavr")
+	b.ReportMetric(median(ours)/1e6, "Mcycles/s")
+	b.ReportMetric(median(ratios), "x-simavr")
 }
 
-// Speeds returns the cycles a second of each of sixty frames. A frame is short
-// enough that few are disturbed by other load on the machine.
-func Speeds(frame func() uint64) []float64 {
-	speeds := make([]float64, 60)
-	for i := range speeds {
-		start := time.Now()
-		cycles := frame()
-		speeds[i] = float64(cycles) / max(time.Since(start), 1).Seconds()
-	}
-	return speeds
-}
+func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
 
-// Median returns the middle one of some values.
-func Median(values []float64) float64 {
-	return slices.Sorted(slices.Values(values))[len(values)/2]
+// CPUSeconds returns the CPU time that this process has used.
+func CPUSeconds(tb testing.TB) float64 {
+	var usage syscall.Rusage
+	require.NoError(tb, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	return float64(usage.Utime.Nano()+usage.Stime.Nano()) / 1e9
 }

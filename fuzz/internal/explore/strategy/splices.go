@@ -37,7 +37,10 @@ func (s *Splices) Plan(frames int) (jobs []Job) {
 		from, offset := s.Archive.Root, 0
 		if len(progress.cells) > 0 && s.Random.IntN(8) > 0 {
 			cell := selectors[s.Random.IntN(selectorCount)](&progress, s.Random)
-			from, offset = s.WithRoom(cell.Pick(s.Random)), s.offsets[cell.Key]
+			if from, offset = cell.Best, s.offsetAt(cell, progress.cells); s.Random.IntN(4) == 0 {
+				from = cell.Pick(s.Random)
+			}
+			from = s.WithRoom(from)
 		}
 		waitFrames := 0
 		switch shift := inputgen.Scale(s.Random, maxShiftFrames); s.Random.IntN(5) {
@@ -56,6 +59,17 @@ func (s *Splices) Plan(frames int) (jobs []Job) {
 		jobs = append(jobs, s.job(&rollout.Rollout{From: from, Runs: runs.Between(0, min(frames, MaxRolloutFrames))}, offset-waitFrames))
 	}
 	return jobs
+}
+
+// offsetAt returns that of a cell or, if other play has found it, of the nearest before it that a splice has reached.
+func (s *Splices) offsetAt(cell *archive.Cell, all []*archive.Cell) int {
+	nearest := s.Archive.Cells[0]
+	for _, c := range all {
+		if _, isKnown := s.offsets[c.Key]; isKnown && c.Score <= cell.Score && (c.Score > nearest.Score || c == cell) {
+			nearest = c
+		}
+	}
+	return s.offsets[nearest.Key]
 }
 
 func (s *Splices) job(r *rollout.Rollout, offset int) Job {
