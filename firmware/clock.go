@@ -103,8 +103,8 @@ func (p *paceCheck) warnOfStall() {
 	}
 	p.warnedOfStall = true
 	m := p.machine
-	m.warn(fmt.Sprintf("the steady clock cannot serve frame %d: the program ran for a second without waiting, in %s, "+
-		"so time had to follow its cycles, and a rebuild may change what comes after", m.frameNumber, m.symbols.Describe(m.chip.PC())))
+	m.warn(fmt.Sprintf("the steady clock cannot serve every frame: the program ran for a second without waiting, "+
+		"so time had to follow its cycles, and a rebuild may change what comes after; first seen in frame %d, in %s", m.frameNumber, m.symbols.Describe(m.chip.PC())))
 }
 
 func (p *paceCheck) snapshot(dst []byte) []byte { return snapshot.Append(dst, &p.unpaced) }

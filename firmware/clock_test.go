@@ -83,7 +83,7 @@ func TestWaitingForAKeyIsNotWork(t *testing.T) {
 }
 
 func TestSteadyClockSaysWhereItCannotServe(t *testing.T) {
-	for flag, want := range map[string]string{"-DFRAME_TICKS=0": "runs too fast", "-DBUSY_SECONDS=2": "for a second without waiting, in main"} {
+	for flag, want := range map[string]string{"-DFRAME_TICKS=0": "runs too fast", "-DBUSY_SECONDS=2": ", in main"} {
 		setup := buildPaced(t, flag)
 		setup.Options = steadyClock
 		c := plugIn(t, setup)

@@ -28,7 +28,7 @@ type hint struct {
 }
 
 // Maximize has a fuzzer try to raise the value of an expression, as
-// [Machine.Watch] reads it. One that does not fit the image is an error, and is
+// [Machine.Watch] reads it. An earlier one counts for more. One that does not fit the image is an error, and is
 // also warned of if the machine is fuzzed.
 func (m *Machine) Maximize(expression string) error {
 	return m.addHint(&m.guide.maximized, "maximize", expression)

@@ -86,7 +86,8 @@ func (c *Console) Warn(format string, args ...any) {
 
 // WarnOnce gives each warning once, however many machines a command opens.
 func (c *Console) WarnOnce(warning string) {
-	if _, given := c.warned.LoadOrStore(warning, true); !given {
+	matter, _, _ := strings.Cut(warning, "; first seen") // which differs between machines
+	if _, given := c.warned.LoadOrStore(matter, true); !given {
 		c.Warn("warning: %s", warning)
 	}
 }

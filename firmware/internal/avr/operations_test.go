@@ -33,14 +33,15 @@ func (used operationCounter) Instrument(block *ir.Block) {
 func TestRandomProgramsUseEveryOperation(t *testing.T) {
 	used := operationCounter{}
 	all := slices.Concat(avrtest.Instructions, avrtest.Idioms, peripheralTemplates, displayTemplates, usartStreamTemplates)
-	for seed := range uint64(32) {
+	interpreter, err := os.ReadFile("jit/portable/portable.go")
+	require.NoError(t, err)
+	cases := regexp.MustCompile(`case \*ir\.\w+:`).FindAllString(string(interpreter), -1)
+	for seed := uint64(0); len(used) < len(cases) && seed < 160; seed++ {
 		chip := load(t, randomProgram(rand.New(rand.NewPCG(seed, 0)), all), wired, videoOn([]mcu.Pin{mcu.PD7, mcu.PD1}[seed%2]))
 		chip.SetFeedback(&Feedback{})
 		chip.jit.Eager = true
 		chip.jit.AddTool(used, opt.Fusion)
 		chip.Run(30_000)
 	}
-	interpreter, err := os.ReadFile("jit/portable/portable.go")
-	require.NoError(t, err)
-	assert.ElementsMatch(t, regexp.MustCompile(`case \*ir\.\w+:`).FindAllString(string(interpreter), -1), slices.Collect(maps.Keys(used)))
+	assert.ElementsMatch(t, cases, slices.Collect(maps.Keys(used)))
 }
