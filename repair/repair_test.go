@@ -181,3 +181,9 @@ func TestReTimingDropsNoFreeze(t *testing.T) {
 	require.NoError(t, err)
 	assert.Len(t, runsOf(t, path).Changes(), 1)
 }
+
+func TestAValueAtPowerOnIsNoArrival(t *testing.T) {
+	path, moved := record(t, testgame.Quest{}, toLevel3), testgame.Quest{LogoLevel: 3, GateY: [3]int8{1: 27}}
+	changes := mustRepair(t, moved, path)
+	assert.Contains(t, changes[len(changes)-1], "played anew")
+}

@@ -46,7 +46,7 @@ func (j *job) run(parent context.Context) error {
 	if err := j.Retime(ctx, route.Effort{Replays: route.MaxReplays, Scan: j.hasLost || len(j.waypoints) == 0}); err != nil {
 		return err
 	}
-	for furthest, failures := -1, 0; ; {
+	for waypoint, furthest, failures := -1, -1, 0; ; {
 		j.Finish()
 		missing := j.missing()
 		if len(missing) == 0 || !j.hasLost || parent.Err() != nil {
@@ -56,8 +56,8 @@ func (j *job) run(parent context.Context) error {
 		target := missing[len(missing)-1]
 		departure := j.departure(missing[0])
 		failures++
-		if reach := j.NextAt(departure); reach > furthest {
-			furthest, failures = reach, 0
+		if reach := j.NextAt(departure); cmp.Or(missing[0].frame-waypoint, reach-furthest) > 0 {
+			waypoint, furthest, failures = missing[0].frame, reach, 0
 		}
 		if ctx.Err() != nil || failures == len(attempts) || target.holds == nil {
 			return fmt.Errorf("%w %s, as frame %d did", ErrNotRegained, target.name, target.frame)

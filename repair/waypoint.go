@@ -21,6 +21,8 @@ type waypoint struct {
 	isOptional  bool
 	expectation string
 	violation   *core.Violation
+	// holdsAtStart says that the build begins with a milestone's value, which then counts only in its turn.
+	holdsAtStart bool
 	// reachedAt counts the take's steps up to it, and is 0 until it is reached.
 	reachedAt int
 	// relapses is [route.Take.Relapses] from here to the next waypoint.
@@ -84,9 +86,13 @@ func (j *job) noteReached(step route.Step, frame *core.Frame) {
 	if j.hasRelapsed(frame) {
 		return
 	}
-	for _, w := range j.waypoints {
+	for i, w := range j.waypoints {
 		isDue := w.expectation == "" || step.Source == w.frame || step.Kind == route.Searched && step.Source > w.frame
-		if w.reachedAt == 0 && isDue && w.holds != nil && w.holds(j.Machine, frame) {
+		if w.reachedAt > 0 || !isDue || w.holds == nil || !w.holds(j.Machine, frame) {
+			continue
+		}
+		w.holdsAtStart = w.holdsAtStart || len(j.Steps) == 1
+		if !w.holdsAtStart || i == 0 || j.waypoints[i-1].reachedAt > 0 || w.expectation != "" {
 			w.reachedAt = len(j.Steps)
 		}
 	}

@@ -98,33 +98,38 @@ func (t *Take) Tallies(last *core.Frame, to int) (tallies []int) {
 	return tallies
 }
 
-// Relapses returns what tells that a frame is on a screen or in a place which the route had left
-// behind before one of its frames, and does not visit up to another. Where the take's last frame is, is none.
+// Relapses returns what tells that a frame is on a screen or in a place which both the take and the route had left
+// behind before one of the route's frames, and which the route does not visit up to another.
 func (t *Take) Relapses(last *core.Frame, from, to int) func(*core.Frame) bool {
-	var marks []int
-	for i, v := range t.actual {
-		if v.Name != "" && TellsProgress(v) {
-			marks = append(marks, i)
-		}
-	}
 	isPast := map[event]bool{}
 	for n, values := range t.states() {
-		for _, i := range marks {
-			if n <= to {
-				isPast[event{int32(i), values[i]}] = n < from
+		for _, i := range t.marks {
+			if e := (event{int32(i), values[i]}); n <= to {
+				isPast[e] = n < from && t.firstSteps[e] > 0
 			}
 		}
 	}
-	eventIn := func(frame *core.Frame, i int) event {
-		return event{int32(i), int32(t.actual[i].Int(frame.State.Memory))}
-	}
-	for _, i := range marks {
-		if last.State.Memory != nil {
-			delete(isPast, eventIn(last, i))
-		}
+	for e := range t.marksIn(last) {
+		delete(isPast, e)
 	}
 	return func(frame *core.Frame) bool {
-		return frame.State.Memory != nil && slices.ContainsFunc(marks, func(i int) bool { return isPast[eventIn(frame, i)] })
+		for e := range t.marksIn(frame) {
+			if isPast[e] {
+				return true
+			}
+		}
+		return false
+	}
+}
+
+// marksIn yields the screens and places that a frame is in.
+func (b *binding) marksIn(frame *core.Frame) iter.Seq[event] {
+	return func(yield func(event) bool) {
+		for _, i := range b.marks {
+			if frame.State.Memory == nil || !yield(event{int32(i), int32(b.actual[i].Int(frame.State.Memory))}) {
+				return
+			}
+		}
 	}
 }
 

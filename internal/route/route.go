@@ -140,6 +140,7 @@ type binding struct {
 	layout *core.StateLayout
 	index  Index
 	actual []core.StateVariable // by the route's numbers; one that the build lacks has no name
+	marks  []int                // those of them that name a screen or a place
 	// weight is that of all the events that the build can show.
 	weight float64
 }
@@ -151,6 +152,9 @@ func (r *Route) bind(layout *core.StateLayout) *binding {
 		b.actual = append(b.actual, v)
 		if found {
 			b.weight += r.totals[i]
+		}
+		if found && TellsProgress(v) {
+			b.marks = append(b.marks, i)
 		}
 	}
 	return b

@@ -1,7 +1,9 @@
 package route
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/internal/checkpoint"
@@ -19,6 +21,8 @@ type Take struct {
 
 	trail        *checkpoint.Trail
 	playedFrames int
+	// firstSteps counts the steps up to the first on each screen and in each place.
+	firstSteps map[event]int
 }
 
 // A Step is a frame of a take.
@@ -53,7 +57,7 @@ func Start(recording *replay.Recording, open core.Opener) (*Take, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Take{Machine: m, trail: checkpoint.NewTrail(m, takeSpacing)}
+	t := &Take{Machine: m, trail: checkpoint.NewTrail(m, takeSpacing), firstSteps: map[event]int{}}
 	t.binding = r.bind(m.Step(r.Inputs[0]).State.Layout)
 	return t, t.Cut(0)
 }
@@ -80,6 +84,9 @@ func (t *Take) Add(step Step) *core.Frame {
 		step.score, step.weight = t.score(step.Source, frame)
 	}
 	t.Steps = append(t.Steps, step)
+	for e := range t.marksIn(frame) {
+		t.firstSteps[e] = cmp.Or(t.firstSteps[e], len(t.Steps))
+	}
 	if t.Watch != nil {
 		t.Watch(step, frame)
 	}
@@ -101,6 +108,7 @@ func (t *Take) Finish() {
 // Cut keeps the first steps, and takes the machine back to there.
 func (t *Take) Cut(steps int) error {
 	t.Steps = t.Steps[:steps]
+	maps.DeleteFunc(t.firstSteps, func(_ event, at int) bool { return at > steps })
 	t.trail = t.trail.Branch(steps)
 	if t.Unwatch != nil {
 		t.Unwatch(steps)

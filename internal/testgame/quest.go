@@ -17,6 +17,8 @@ type Quest struct {
 	// WindPeriod, unless it is 0, is how often since power-on the player is blown a step down.
 	WindPeriod                                   int32
 	LastLevel, CrashesInLevel, LosesALifeInLevel uint8
+	// LogoLevel is what the level's variable holds during the logo.
+	LogoLevel uint8
 }
 
 // QuestState is the state of a [Quest].
@@ -70,7 +72,9 @@ func (q Quest) step(s QuestState, in core.Input) (QuestState, core.Output) {
 	shownLevel := s.Level // a frame late
 	switch {
 	case s.Screen == logoScreen && s.Frame > logoFrames+q.MoreLogoFrames:
-		s.Screen = titleScreen
+		s.Screen, s.Level = titleScreen, 0
+	case s.Screen == logoScreen:
+		s.Level = q.LogoLevel
 	case s.Screen == titleScreen && (q.HasNoTitle || in.Buttons.Has(questStart)):
 		s.Screen, s.Lives = playScreen, 3
 		q.startLevel(&s)

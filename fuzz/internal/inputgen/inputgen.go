@@ -40,7 +40,9 @@ func (g Generator) Generate(r *rand.Rand, last core.Input, frames int) replay.Ru
 func (g Generator) drive(s stretch, last core.Input, buttons driver) replay.Runs {
 	drivers := []driver{buttons}
 	for _, sensor := range g.Spec.Sensors {
-		drivers = append(drivers, sensorDriver(s, sensor))
+		if !sensor.Ambient {
+			drivers = append(drivers, sensorDriver(s, sensor))
+		}
 	}
 	cycleAt := -1
 	if !g.NoPowerCycle && oneIn(s.Rand, powerCycleOdds) {
