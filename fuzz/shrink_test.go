@@ -92,3 +92,24 @@ func TestRunShrinksFirmwareWithinItsOwnBudget(t *testing.T) {
 	assert.True(t, findings[0].OutOfBudget)
 	assert.InEpsilon(t, fuzz.FirmwareShrinkFrames, frames, 0.5)
 }
+
+// A sluggish machine takes a second over each frame.
+type sluggish struct {
+	core.Machine
+	steps int
+}
+
+func (s *sluggish) Step(in core.Input) *core.Frame {
+	s.steps++
+	frame := s.Machine.Step(in)
+	frame.DurationCycles = core.ClockHz
+	return frame
+}
+
+func TestSlowFramesUseUpTheShrinkersBudgetSooner(t *testing.T) {
+	m := &sluggish{Machine: open(t, testgame.Game(), "dot:unclamped")}
+	_, outOfBudget, err := fuzz.ShrinkFailure(t.Context(), m, script(t, "9|4 left|40 right"), core.Violation{Name: "on-screen"}, 3000)
+	require.NoError(t, err)
+	assert.True(t, outOfBudget)
+	assert.Less(t, m.steps, 200)
+}

@@ -49,6 +49,16 @@ func Landmark(family uint8, place, detail int, score int64) core.Landmark {
 // Place returns the place that [Landmark] was given.
 func Place(l core.Landmark) int { return int(l.Key >> 32 & 0xFFFFFF) }
 
+// CostFrames counts a frame that timed out, or computed for as long, as the many that would have
+// fitted its time. A game that has stopped drawing must not use up a search or a shrinker's budget.
+func CostFrames(frame *core.Frame) int {
+	const usualFrameCycles, timedOutCycles = core.ClockHz / 60, core.ClockHz / 5
+	if cycles := max(frame.DurationCycles, frame.Work.Cycles); cycles >= timedOutCycles {
+		return 1 + cycles/usualFrameCycles
+	}
+	return 1
+}
+
 // A Port is embedded by a machine that has a [Source]. It adds nothing to the machine's public API.
 type Port struct{ start func() Source }
 

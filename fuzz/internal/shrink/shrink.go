@@ -140,12 +140,13 @@ func (s *shrinker) fails(candidate replay.Runs, sameFrames int) bool {
 	}
 	frames := candidate.Frames()
 	for in := range candidate.Between(frame, frames).Inputs() {
-		s.leftFrames--
 		if frame == frames-1 && !s.question.IsZero() {
 			in.Expect = s.question
 			s.leftFrames -= questionFrames
 		}
-		failed, failedOtherwise := s.judge(trail.Step(s.machine, frame, in).Violations)
+		played := trail.Step(s.machine, frame, in)
+		s.leftFrames -= int64(feedback.CostFrames(played))
+		failed, failedOtherwise := s.judge(played.Violations)
 		frame++
 		if failed {
 			s.best = candidate.Between(0, frame)

@@ -29,7 +29,7 @@ type Rollout struct {
 // Result is the part of a [Rollout] that a [Worker] fills in.
 type Result struct {
 	PlayedFrames int
-	// CostFrames counts a frame that timed out as the many that would have fitted its time.
+	// CostFrames adds up [feedback.CostFrames].
 	CostFrames int
 	// SavedBytes is the memory that its states hold.
 	SavedBytes   int64
@@ -60,14 +60,4 @@ func (r *Rollout) IsStaged() bool { return r.IsScenario || r.From.segment.isStag
 func (r *Rollout) PlayUpTo(v core.Violation) Play {
 	whole := &segment{setup: r.segment.setup, from: r.segment.from, runs: r.Runs}
 	return position{whole, v.Frame + 1 - r.From.DepthFrames}.Play()
-}
-
-// count adds a frame. A game that has stopped drawing, as in a safe mode, must not use up the search's time.
-func (r *Result) count(frame *core.Frame) {
-	const usualFrameCycles, timedOutCycles = core.ClockHz / 60, core.ClockHz / 5
-	r.PlayedFrames++
-	r.CostFrames++
-	if frame.DurationCycles >= timedOutCycles {
-		r.CostFrames += frame.DurationCycles / usualFrameCycles
-	}
 }

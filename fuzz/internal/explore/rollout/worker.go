@@ -6,6 +6,7 @@ import (
 
 	"github.com/vblank/vblank/core"
 	"github.com/vblank/vblank/fuzz/internal/distinct"
+	"github.com/vblank/vblank/internal/feedback"
 )
 
 // maxOpenMachines bounds a worker's machines. It needs one for each seed and EEPROM in a corpus.
@@ -94,7 +95,8 @@ func (w *Worker) Play(ctx context.Context, r *Rollout) {
 func (w *Worker) step(in core.Input) bool {
 	r := w.rollout
 	frame := w.machine.Step(in)
-	r.count(frame)
+	r.PlayedFrames++
+	r.CostFrames += feedback.CostFrames(frame)
 	w.input = in
 	w.state = nil
 	r.Violations = distinct.Append(r.Violations, frame.Violations)
