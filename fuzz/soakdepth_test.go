@@ -25,7 +25,7 @@ import (
 var (
 	soakImages   = flag.String("soak.images", "", "a pattern that matches the firmware images to fuzz beside random play")
 	soakBoard    = flag.String("soak.board", "arduboy", "the board of those images")
-	soakImageCPU = flag.Duration("soak.image-cpu", 10*time.Second, "the CPU time that each of the two gets on an image")
+	soakImageCPU = flag.Duration("soak.image-cpu", time.Minute, "the CPU time that each of the two gets on an image")
 	soakBaseline = flag.String("soak.baseline", "", "a folder that keeps the curves of random play from one run to the next")
 )
 
