@@ -151,4 +151,3 @@ func (g *guide) StuckTestFrames() int64 { return g.machine.stuckTest.frames }
 
 func (g *guide) FlashReads() []uint16 { return g.feedback.FlashReads() }
 
-func (g *guide) WatchedMemory() []byte { return g.memory.values }

@@ -31,8 +31,6 @@ type Source interface {
 	Maximized() []string
 	// FlashReads returns the addresses of the data read from flash since the last Restore, in order.
 	FlashReads() []uint16
-	// WatchedMemory returns the bytes in which to look for progress. They are valid until the next Step or Restore.
-	WatchedMemory() []byte
 	// SharedEEPROM returns the addresses between which other games may have left their data.
 	SharedEEPROM() (start, end int)
 	// IsFatal reports whether a violation may leave the program in a state that means nothing.

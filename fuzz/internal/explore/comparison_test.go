@@ -42,6 +42,7 @@ func TestAComparisonIsFollowedInFewStepsAndThenRetired(t *testing.T) {
 			steps++
 		}
 	}
-	assert.InDelta(t, 20, steps, 15, "discoveries on the way")
+	assert.Positive(t, steps)
+	assert.Less(t, steps, 70, "each closes an eighth of what is left of 9,000 frames")
 	assert.NotContains(t, s.Archive.Cells, s.Archive.Cell(feedback.Landmark(feedback.Comparison, 0, 0, 0).Key))
 }

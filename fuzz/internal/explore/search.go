@@ -13,7 +13,6 @@ import (
 	"github.com/vblank/vblank/fuzz/internal/explore/odds"
 	"github.com/vblank/vblank/fuzz/internal/explore/rollout"
 	"github.com/vblank/vblank/fuzz/internal/explore/strategy"
-	"github.com/vblank/vblank/fuzz/internal/explore/strategy/climb"
 	"github.com/vblank/vblank/fuzz/internal/inputgen"
 	"github.com/vblank/vblank/internal/feedback"
 	"github.com/vblank/vblank/replay"
@@ -125,8 +124,7 @@ func New(config Config) (*Search, error) {
 		add("dead ends", 1, &strategy.DeadEnds{Env: &s.Env})
 	}
 	add("splices", 64, &strategy.Splices{Env: &s.Env, Example: config.Example})
-	add("climbs", 6, climb.New(&s.Env))
-	add("walks", 1, &strategy.Walks{Env: &s.Env})
+	add("walks", 4, &strategy.Walks{Env: &s.Env})
 	add("scenarios", 6, s.scenarios)
 	add("used EEPROM", 1, s.usedEEPROM)
 	add("frontier", 32, &strategy.Frontier{Env: &s.Env})
@@ -255,7 +253,7 @@ func (s *Search) evict() {
 	}
 	census := new(rollout.Census)
 	for _, each := range s.sources {
-		each.Count(census, s.MemoryBytes/4)
+		each.Count(census)
 	}
 	s.Archive.Evict(census, s.MemoryBytes/4*3)
 	s.heldBytes = census.Bytes

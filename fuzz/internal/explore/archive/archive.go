@@ -117,7 +117,6 @@ func (a *Archive) Evict(census *rollout.Census, limitBytes int64) {
 	for _, d := range slices.Backward(a.Discoveries) {
 		if d.IsCoverage || census.Bytes < limitBytes/2 || len(kept) == 0 {
 			kept = append(kept, d)
-			census.Add(d.First)
 			census.Add(d.Last)
 		}
 	}

@@ -8,11 +8,11 @@ import (
 	"github.com/vblank/vblank/internal/feedback"
 )
 
-// A Discovery is the stretch of a rollout in which firmware reached new branches,
+// A Discovery is the last state of a rollout in which firmware reached new branches,
 // came markedly closer to one, met a new situation of the user's, or read new data
 // from flash. Levels are data, so that tells a new part of one from a part that is played again.
 type Discovery struct {
-	First, Last *rollout.State
+	Last *rollout.State
 	// IsCoverage says that it reached new branches or data.
 	IsCoverage bool
 }
@@ -62,7 +62,7 @@ func (c *coverage) merge(r *rollout.Result) *Discovery {
 	if len(all) == 0 {
 		return nil
 	}
-	return &Discovery{First: slices.MinFunc(all, rollout.ByDepth), Last: slices.MaxFunc(all, rollout.ByDepth), IsCoverage: len(covering) > 0}
+	return &Discovery{Last: slices.MaxFunc(all, rollout.ByDepth), IsCoverage: len(covering) > 0}
 }
 
 // comesCloser reports whether a comparison closed an eighth of its distance to a

@@ -144,9 +144,6 @@ func (w *Worker) observeFlashReads(addresses []uint16) {
 // Landmarks returns those of the last frame.
 func (w *Worker) Landmarks() []core.Landmark { return w.landmarks }
 
-// Memory returns the bytes of firmware in which to look for progress, until the next frame.
-func (w *Worker) Memory() []byte { return w.machine.Firmware.WatchedMemory() }
-
 // State returns the state after the last frame, which all who ask for it share.
 func (w *Worker) State() *State {
 	if w.state == nil {

@@ -76,7 +76,7 @@ func (s *Cells) Plan(frames int) (jobs []Job) {
 }
 
 // Count implements [Strategy].
-func (s *Cells) Count(*rollout.Census, int64) {}
+func (s *Cells) Count(*rollout.Census) {}
 
 // sortIntoFamilies also returns a weight for each selector of each family.
 func (s *Cells) sortIntoFamilies() (families []*family, selectorOdds odds.Distribution) {

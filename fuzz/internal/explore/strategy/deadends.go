@@ -84,7 +84,7 @@ func isStuck(r *rollout.Rollout) bool {
 }
 
 // Count implements [Strategy].
-func (s *DeadEnds) Count(census *rollout.Census, _ int64) {
+func (s *DeadEnds) Count(census *rollout.Census) {
 	for _, each := range s.unasked {
 		census.Add(each)
 	}

@@ -113,4 +113,4 @@ func (s *Frontier) addAlternates(origin *archive.Cell, passed []rollout.Observat
 }
 
 // Count implements [Strategy].
-func (s *Frontier) Count(*rollout.Census, int64) {}
+func (s *Frontier) Count(*rollout.Census) {}

@@ -90,4 +90,4 @@ func (s *Splices) job(r *rollout.Rollout, offset int) Job {
 }
 
 // Count implements [Strategy].
-func (s *Splices) Count(*rollout.Census, int64) {}
+func (s *Splices) Count(*rollout.Census) {}

@@ -41,7 +41,7 @@ func (s *Starts) Plan(frames int) (jobs []Job) {
 }
 
 // Count implements [Strategy].
-func (s *Starts) Count(census *rollout.Census, _ int64) {
+func (s *Starts) Count(census *rollout.Census) {
 	for i, start := range s.starts {
 		census.Add(start)
 		census.Add(s.walks[i].end)

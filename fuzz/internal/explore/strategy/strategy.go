@@ -21,8 +21,8 @@ type Strategy interface {
 	HasWork() bool
 	// Plan returns the jobs of a round, which play at most so many frames between them.
 	Plan(frames int) []Job
-	// Count adds the states that the strategy holds to a census. It may drop some to stay within a limit.
-	Count(census *rollout.Census, limitBytes int64)
+	// Count adds the states that the strategy holds to a census.
+	Count(census *rollout.Census)
 }
 
 // A Job is what one worker does at a time.

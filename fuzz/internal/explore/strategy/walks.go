@@ -58,7 +58,7 @@ func (s *Walks) Plan(frames int) (jobs []Job) {
 }
 
 // Count implements [Strategy].
-func (s *Walks) Count(census *rollout.Census, _ int64) {
+func (s *Walks) Count(census *rollout.Census) {
 	for _, w := range s.walks {
 		census.Add(w.end)
 	}

@@ -9,14 +9,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/vblank/vblank/core"
-	"github.com/vblank/vblank/fuzz/internal/explore/archive"
-	"github.com/vblank/vblank/fuzz/internal/explore/rollout"
 	"github.com/vblank/vblank/internal/feedback"
 	"github.com/vblank/vblank/internal/testgame"
 )
 
 // A course is a machine that stands in for a platform game: two levels of pits, whose
-// map is in flash. It has no branches to guide a search, and a fall ends the game.
+// map is in flash. It has no branches to guide a search, but has hints. A fall ends the game.
 type course struct {
 	core.Machine
 	feedback.Port
@@ -80,19 +78,21 @@ func (c *course) Restore(snapshot []byte) error {
 	return binary.Read(bytes.NewReader(snapshot), binary.LittleEndian, &c.runner)
 }
 
-func (*course) Landmarks(dst []core.Landmark) []core.Landmark { return dst }
-func (*course) BranchesAfter(core.Landmark) []int             { return nil }
-func (*course) Maximized() []string                           { return nil }
-func (*course) AllBranches() []int                            { return nil }
-func (*course) SharedEEPROM() (int, int)                      { return 0, 0 }
-func (*course) StuckTestFrames() int64                        { return 0 }
-func (*course) IsFatal(string) bool                           { return true }
-func (c *course) FlashReads() []uint16                        { return c.reads }
-func (c *course) WatchedMemory() []byte                       { return c.Snapshot(nil) }
+func (c *course) Landmarks(dst []core.Landmark) []core.Landmark {
+	r := c.runner
+	progress := int(r.Level)*levelPixels + int(r.X)
+	return append(dst, feedback.Landmark(feedback.Explored, int(r.Falls), progress/8, int64(progress/8-1000*int(r.Falls))))
+}
 
-// Without climbs, no search gets half way through the first level in a million frames.
-func TestClimbsMostlyFinishACourseOfPitsWithoutHints(t *testing.T) {
-	const seeds, limitFrames = 5, 600_000
+func (*course) BranchesAfter(core.Landmark) []int { return nil }
+func (*course) Maximized() []string               { return nil }
+func (*course) AllBranches() []int                { return nil }
+func (*course) SharedEEPROM() (int, int)          { return 0, 0 }
+func (*course) StuckTestFrames() int64            { return 0 }
+func (*course) IsFatal(string) bool               { return true }
+func (c *course) FlashReads() []uint16            { return c.reads }
+func TestHintsLeadThroughACourseOfPits(t *testing.T) {
+	const seeds, limitFrames = 5, 300_000
 	finished := 0
 	for seed := range uint64(seeds) {
 		s, err := New(Config{Open: openCourse, Setup: core.Setup{Seed: seed}, Workers: 1, MemoryBytes: 1 << 30})
@@ -105,10 +105,10 @@ func TestClimbsMostlyFinishACourseOfPitsWithoutHints(t *testing.T) {
 			finished++
 		}
 	}
-	assert.Greater(t, finished, seeds/2)
+	assert.Equal(t, seeds, finished)
 }
 
-func TestClimbsDoNotDependOnTheWorkers(t *testing.T) {
+func TestTheFrontierDoesNotDependOnTheWorkers(t *testing.T) {
 	seeds := func(workers int) []Play {
 		s, err := New(Config{Open: openCourse, Workers: workers, MemoryBytes: 200_000})
 		require.NoError(t, err)
@@ -133,7 +133,7 @@ func TestEachStrategyCountsWhatItYields(t *testing.T) {
 }
 
 func TestAnyStrategyCanBeSwitchedOff(t *testing.T) {
-	for _, name := range []string{"climbs", "walks", "cells"} {
+	for _, name := range []string{"frontier", "hints", "walks", "cells"} {
 		s, err := New(Config{Open: openCourse, Workers: 1, MemoryBytes: 1 << 30, Without: name})
 		require.NoError(t, err)
 		for s.Frames < 10_000 {
@@ -144,24 +144,4 @@ func TestAnyStrategyCanBeSwitchedOff(t *testing.T) {
 			assert.Equal(t, y.Name == name, y.Frames <= minRoundFrames, "%s without %s", y.Name, name)
 		}
 	}
-}
-
-func TestClimbsAreDroppedWhenMemoryIsShort(t *testing.T) {
-	s := search(t, openCourse, 0, 1<<30)
-	for range 40 {
-		s.Archive.Discoveries = append(s.Archive.Discoveries, &archive.Discovery{First: s.Archive.Root, Last: s.Archive.Root})
-		for range 6 {
-			_, err := s.Round(t.Context(), maxRoundFrames)
-			require.NoError(t, err)
-		}
-	}
-	heldBytes := func(limitBytes int64) int64 {
-		census := new(rollout.Census)
-		s.sources[1].Count(census, limitBytes)
-		return census.Bytes
-	}
-	all := heldBytes(1 << 30)
-	active := heldBytes(0)
-	assert.Less(t, active, all)
-	assert.Equal(t, active, heldBytes(1<<30))
 }
