@@ -55,6 +55,10 @@ func (c *campaign) preferPlain(ctx context.Context, failure explore.Failure, shr
 		return err
 	}
 	c.Findings[i] = plain
+	if slices.ContainsFunc(staged.Violations, func(v core.Violation) bool { return !c.isShown(v) }) {
+		c.Findings = append(c.Findings, staged) // which alone shows another failure
+		return nil
+	}
 	return c.discard(staged.Path)
 }
 
