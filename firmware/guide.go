@@ -150,4 +150,3 @@ func (g *guide) IsFatal(invariant string) bool { return slices.Contains(fatalFau
 func (g *guide) StuckTestFrames() int64 { return g.machine.stuckTest.frames }
 
 func (g *guide) FlashReads() []uint16 { return g.feedback.FlashReads() }
-
