@@ -18,19 +18,25 @@ type SeekOptions struct {
 	// Snapshot is that of a machine of the setup, and Last is the input of its last frame. Without one, the search starts at power-on.
 	Snapshot []byte
 	Last     core.Input
-	// Judge says of each frame whether it is the one sought, and how far along the way it is.
-	// It is called from several goroutines, for frames in no order, so it must keep no memory.
-	Judge func(core.Machine, *core.Frame) (progress int64, isMet bool)
+	// Judge is called from several goroutines, for frames in no order, so it must keep no memory.
+	Judge func(core.Machine, *core.Frame) Judgement
 	// Example is input that did well on another build. The search often follows it, from any of its frames.
 	Example replay.Runs
-	// Avoid, unless nil, says that no input may lead through a frame. It is called as Judge is.
-	Avoid func(*core.Frame) bool
 	// Restrict, unless nil, replaces the buttons that the search would press.
 	Restrict func(core.Buttons) core.Buttons
 	// Frames bounds the frames explored. Workers and PlayThrough are as in [Options].
 	Frames      int64
 	Workers     int
 	PlayThrough []string
+}
+
+// A Judgement is what the caller of [Seek] makes of a frame.
+type Judgement struct {
+	// IsMet says that it is the one sought, and IsAvoided that no input may lead through it.
+	IsMet, IsAvoided bool
+	// Progress is how far along the way it is. Of frames with the same, the search keeps the one with most Health.
+	Progress int64
+	Health   uint8
 }
 
 // The landmarks of a [seeking] machine that are not steps of progress.
@@ -83,10 +89,9 @@ func (o SeekOptions) open(setup core.Setup) (core.Machine, error) {
 // A seeking machine adds the caller's judgement of each frame to its landmarks.
 type seeking struct {
 	core.Machine
-	options  *SeekOptions
-	progress int64
-	isMet    bool
-	avoided  core.Frame
+	options *SeekOptions
+	last    Judgement
+	avoided core.Frame
 }
 
 func (m *seeking) Machines() []core.Machine { return []core.Machine{m.Machine} }
@@ -94,21 +99,19 @@ func (m *seeking) Machines() []core.Machine { return []core.Machine{m.Machine} }
 func (m *seeking) Step(in core.Input) *core.Frame {
 	m.options.restrict(&in)
 	frame := m.Machine.Step(in)
-	m.progress, m.isMet = m.options.Judge(m.Machine, frame)
-	if m.options.Avoid == nil || !m.options.Avoid(frame) {
+	if m.last = m.options.Judge(m.Machine, frame); !m.last.IsAvoided {
 		return frame
 	}
-	m.isMet = false
 	m.avoided = *frame
 	m.avoided.Violations = []core.Violation{{Name: "avoided"}} // which ends the rollout
 	return &m.avoided
 }
 
 func (m *seeking) Landmarks(dst []core.Landmark) []core.Landmark {
-	if m.isMet {
+	if m.last.IsMet {
 		dst = append(dst, metLandmark)
 	}
 	furthest := furthestLandmark
-	furthest.Score = m.progress
-	return append(dst, furthest, feedback.Landmark(feedback.Explored, 0, int(m.progress), m.progress))
+	furthest.Score = m.last.Progress<<8 + int64(m.last.Health)
+	return append(dst, furthest, feedback.Landmark(feedback.Explored, 0, int(m.last.Progress), furthest.Score))
 }

@@ -27,7 +27,9 @@ func TestSeekGoesOnFromASnapshotOfFirmware(t *testing.T) {
 	}
 	runs, isMet, err := fuzz.Seek(t.Context(), fuzz.SeekOptions{
 		Open: firmware.Open, Setup: m.Setup(), Snapshot: m.Snapshot(nil), Last: m.Spec().Idle(), Frames: 5000,
-		Judge: func(m core.Machine, _ *core.Frame) (int64, bool) { return column(m), column(m) == 3 },
+		Judge: func(m core.Machine, _ *core.Frame) fuzz.Judgement {
+			return fuzz.Judgement{Progress: column(m), IsMet: column(m) == 3}
+		},
 	})
 	require.NoError(t, err)
 	require.True(t, isMet)
@@ -75,8 +77,8 @@ func TestSeekFollowsAnExampleThatHasSlipped(t *testing.T) {
 			m, err := testgame.Game().Open(setup)
 			return &lock{Machine: m, code: code}, err
 		},
-		Judge: func(m core.Machine, _ *core.Frame) (int64, bool) {
-			return int64(m.(*lock).entered / 20), m.(*lock).entered == 100
+		Judge: func(m core.Machine, _ *core.Frame) fuzz.Judgement {
+			return fuzz.Judgement{Progress: int64(m.(*lock).entered / 20), IsMet: m.(*lock).entered == 100}
 		},
 	}
 	_, isMet, err := fuzz.Seek(t.Context(), options)

@@ -14,8 +14,6 @@ type milestoneCheck struct {
 	// test is nil if the machine cannot show it.
 	test      func(*core.Frame) bool
 	isReached bool
-	// holdsFromStart says that the build has had its values ever since power-on, which is no arrival.
-	holdsFromStart bool
 }
 
 // followMilestones must be given every frame from the first that differs.
@@ -29,13 +27,11 @@ func (c *comparison) followMilestones(n int, frame *core.Frame) error {
 		c.milestones = []milestoneCheck{}
 		for _, m := range all {
 			isReached := m.Frame < n && m.Goal == "" || slices.Contains(c.Goals, m.Goal)
-			c.milestones = append(c.milestones, milestoneCheck{m, m.Test(index), isReached, n == 0 && m.Goal == ""})
+			c.milestones = append(c.milestones, milestoneCheck{m, m.Watch(index, n), isReached})
 		}
 	}
 	for i, m := range c.milestones {
-		holds := m.test != nil && m.test(frame)
-		c.milestones[i].holdsFromStart = m.holdsFromStart && holds
-		c.milestones[i].isReached = m.isReached || holds && !m.holdsFromStart
+		c.milestones[i].isReached = m.isReached || m.test != nil && m.test(frame)
 	}
 	return nil
 }

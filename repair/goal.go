@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/vblank/vblank/core"
+	"github.com/vblank/vblank/fuzz"
 	"github.com/vblank/vblank/internal/route"
 )
 
@@ -11,7 +12,8 @@ import (
 type goal struct {
 	chart     *route.Map
 	waypoints []*waypoint
-	avoid     func(*core.Frame) bool
+	standing  *route.Standing
+	relapses  func(*core.Frame) bool
 	// keepsTallies takes a waypoint only with all that the route had picked up by then.
 	keepsTallies bool
 	// These give the first frame at which the route, from the take's end up to end, is at each spot.
@@ -48,10 +50,22 @@ func (g *goal) arrival(m core.Machine, frame *core.Frame, spot route.Spot) (n in
 	return n, isOnRoute && n >= g.rejoinFrom
 }
 
+// judge keeps a search from dying where the route did not, and from going back to the title, where a menu may choose the level.
+func (g *goal) judge(m core.Machine, frame *core.Frame) fuzz.Judgement {
+	spot := g.chart.SpotOf(frame)
+	_, isMet := g.arrival(m, frame, spot)
+	health, isSpent := g.standing.Health(frame)
+	return fuzz.Judgement{
+		IsMet: isMet, IsAvoided: isSpent || g.relapses(frame),
+		Progress: g.progress(spot) + int64(g.standing.Gain(frame))*offRouteCells, Health: uint8(min(max(health, 0), math.MaxUint8)),
+	}
+}
+
+const offRouteCells = 1024
+
 // progress is how far along the route a spot is. Off the route, each rough spot has its own
 // value below where its stage begins, so that the search spreads out over a world that has changed.
 func (g *goal) progress(spot route.Spot) int64 {
-	const offRouteCells = 1024
 	if n, isOnRoute := g.rough[spot.Rough]; isOnRoute {
 		return int64(n) * offRouteCells
 	}

@@ -128,8 +128,8 @@ func (j *job) try(ctx context.Context, a attempt, departure int, missing []*wayp
 	}
 	g := j.goalOf(missing, j.Map(tallies...))
 	g.keepsTallies = a.bridges && len(tallies) > 0
-	// Going back to the title would find a menu that chooses the level.
-	g.avoid = j.Relapses(last, j.routeFrame(missing[0]), g.end)
+	g.standing = j.Standing(last, g.end)
+	g.relapses = j.Relapses(last, j.routeFrame(missing[0]), g.end)
 	if a.bridges || len(g.waypoints) == 0 {
 		g.rejoinFrom = rejoinFrom
 	}
@@ -169,12 +169,7 @@ func (j *job) cutAt(steps int) (*core.Frame, error) {
 func (j *job) seekOptions(g *goal, frames int64) fuzz.SeekOptions {
 	o := fuzz.SeekOptions{
 		Open: j.open, Setup: j.recording.Setup, Snapshot: j.Machine.Snapshot(nil), Last: j.Machine.Spec().Idle(),
-		Frames: frames, Workers: j.Workers, PlayThrough: j.violated, Restrict: j.restrict, Avoid: g.avoid,
-		Judge: func(m core.Machine, frame *core.Frame) (int64, bool) {
-			spot := g.chart.SpotOf(frame)
-			_, isMet := g.arrival(m, frame, spot)
-			return g.progress(spot), isMet
-		},
+		Frames: frames, Workers: j.Workers, PlayThrough: j.violated, Restrict: j.restrict, Judge: g.judge,
 	}
 	if len(j.Steps) > 0 {
 		o.Last = j.Steps[len(j.Steps)-1].Input

@@ -2,6 +2,7 @@ package route
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -9,12 +10,14 @@ import (
 	"github.com/vblank/vblank/replay"
 )
 
-// A Milestone is a goal, or else values that some variables have together.
+// A Milestone is a goal, a score, or else values that some variables have together.
 type Milestone struct {
 	// Frame is where the recording first reached it.
 	Frame  int
 	Goal   string
 	Values []Value
+	// riseFrames has, for a score, those in which it rose on the way. Its value is then the least that counts.
+	riseFrames []int
 }
 
 // A Value is that of a recorded variable.
@@ -26,6 +29,9 @@ type Value struct {
 func (m Milestone) String() string {
 	if m.Goal != "" {
 		return "the goal " + m.Goal
+	}
+	if m.riseFrames != nil {
+		return fmt.Sprintf("%s >= %d", m.Values[0].Name, m.Values[0].Number)
 	}
 	var parts []string
 	for _, v := range m.Values {
@@ -57,13 +63,36 @@ func (m Milestone) Test(index Index) func(*core.Frame) bool {
 	}
 	return func(frame *core.Frame) bool {
 		memory := frame.State.Memory
+		if memory != nil && m.riseFrames != nil {
+			return wanted[0].Int(memory) >= wanted[0].Number
+		}
 		return memory != nil && !slices.ContainsFunc(wanted, func(v Value) bool { return v.Int(memory) != v.Number })
+	}
+}
+
+// Watch is like [Milestone.Test] for a replay that has left the recording at a frame, and must be
+// given each frame from there. Values that a build has had ever since power-on are no arrival.
+func (m Milestone) Watch(index Index, from int) func(*core.Frame) bool {
+	test := m.Test(index)
+	if test == nil || m.Goal != "" {
+		return test
+	}
+	if m.riseFrames != nil {
+		score, _ := index.Find(m.Values[0].Name)
+		return m.watchScore(score, from)
+	}
+	holdsFromStart := from == 0
+	return func(frame *core.Frame) bool {
+		holds := test(frame)
+		holdsFromStart = holdsFromStart && holds
+		return holds && !holdsFromStart
 	}
 }
 
 // Milestones returns what a recording reached, in order.
 func Milestones(r *replay.Recording) (all []Milestone, err error) {
-	histories, frames, err := historiesOf(r.Golden())
+	histories, scores, err := historiesOf(r.Golden())
+	frames := r.Golden().Frames()
 	var places, counters []*history
 	for _, h := range histories {
 		switch {
@@ -81,6 +110,11 @@ func Milestones(r *replay.Recording) (all []Milestone, err error) {
 	for _, counter := range counters {
 		if len(places) == 0 {
 			all = append(all, firstVisits(frames, counter)...)
+		}
+	}
+	for _, score := range scores {
+		if len(places) == 0 && len(r.Goals) == 0 {
+			all = append(all, score.milestones...)
 		}
 	}
 	for _, goal := range r.Goals {
@@ -111,31 +145,37 @@ const (
 	minCountFrames    = 120
 )
 
-func historiesOf(track *replay.GoldenTrack) (histories []*history, frames int, err error) {
+func historiesOf(track *replay.GoldenTrack) (histories []*history, scores []*scoreHistory, err error) {
 	var layout *core.StateLayout
 	for n := range track.Frames() {
 		frame, err := track.Frame(n)
 		if err != nil {
-			return nil, 0, err
+			return nil, nil, err
 		}
 		if layout == nil && frame.State.Memory != nil {
 			layout = frame.State.Layout
-			histories = candidatesIn(layout)
+			histories, scores = candidatesIn(layout)
 		}
 		if frame.State.Memory != nil && frame.State.Layout == layout {
 			histories = slices.DeleteFunc(histories, func(h *history) bool { return !h.add(n, h.Int(frame.State.Memory)) })
+			for _, h := range scores {
+				h.add(n, h.Int(frame.State.Memory))
+			}
 		}
 	}
-	return histories, track.Frames(), nil
+	return histories, scores, nil
 }
 
-func candidatesIn(layout *core.StateLayout) (histories []*history) {
+func candidatesIn(layout *core.StateLayout) (histories []*history, scores []*scoreHistory) {
 	for _, v := range layout.Variables() {
-		if v.Kind != core.Float && v.Kind != core.Boolean && !strings.Contains(v.Name, "[") {
+		if isScore(v) {
+			scores = append(scores, &scoreHistory{StateVariable: v})
+		}
+		if isSingleNumber(v) {
 			histories = append(histories, &history{StateVariable: v, role: roleOf(v)})
 		}
 	}
-	return histories
+	return histories, scores
 }
 
 // add reports whether the variable may still tell of progress.

@@ -21,6 +21,17 @@ func TestNamesTellScreensAndPlacesFromSeedsAndPositions(t *testing.T) {
 	assert.Equal(t, screenRole, roleOf(core.StateVariable{Name: "etat", Enumerators: map[int64]string{0: "TITLE"}}))
 }
 
+func TestNamesTellThePlayersHealthFromWhatShowsProgress(t *testing.T) {
+	for name, want := range map[string][2]bool{
+		"Player::hp": {true, false}, "livesRemaining": {true, false}, "player._men": {true, false},
+		"score": {false, true}, "game.currentScore": {false, true}, "boss.health": {false, true},
+		"hiScore": {}, "maxHealth": {}, "specimen": {}, "enemies[2].hp": {}, "scoreTimer": {},
+	} {
+		v := core.StateVariable{Name: name}
+		assert.Equal(t, want, [2]bool{isVital(v), isGauge(v)}, name)
+	}
+}
+
 func TestAMilestoneSurvivesAMoveAndARenumbering(t *testing.T) {
 	recorded := core.StateVariable{Name: "game.scene", Bits: 8, Enumerators: map[int64]string{1: "Boss"}}
 	milestone := Milestone{Values: []Value{{recorded, 1}}}

@@ -35,6 +35,11 @@ var (
 	screenConstant = regexp.MustCompile(`(?i)title|splash|game_?over`)
 	otherMeaning   = regexp.MustCompile(`next|prev|last|old|max|best|player|hero|sound|audio|battery|weapon|shield`)
 
+	scoreName  = regexp.MustCompile(`^(cur|curr|current|game|player|my|the|g|m)*(score|points)$`)
+	healthName = regexp.MustCompile(`(lives|life|health|hp|hitpoints|hearts|^men)(left|remaining)?$`)
+	enemyName  = regexp.MustCompile(`boss|enemy|monster`)
+	limitName  = regexp.MustCompile(`max|total|start|init|prev|last|old`)
+
 	notInWord = regexp.MustCompile(`[^a-z0-9]+`)
 )
 
@@ -70,6 +75,22 @@ func roleOf(v core.StateVariable) role {
 func TellsProgress(v core.StateVariable) bool {
 	return !strings.Contains(v.Name, "[") && roleOf(v) != noRole
 }
+
+func isSingleNumber(v core.StateVariable) bool {
+	return v.Kind != core.Float && v.Kind != core.Boolean && !strings.Contains(v.Name, "[")
+}
+
+func isScore(v core.StateVariable) bool {
+	return isSingleNumber(v) && scoreName.MatchString(ownName(v.Name))
+}
+
+func isHealth(v core.StateVariable) bool {
+	return isSingleNumber(v) && healthName.MatchString(ownName(v.Name)) && !limitName.MatchString(ownName(v.Name))
+}
+
+func isVital(v core.StateVariable) bool { return isHealth(v) && !enemyName.MatchString(squash(v.Name)) }
+
+func isGauge(v core.StateVariable) bool { return isScore(v) || isHealth(v) && !isVital(v) }
 
 // An Index finds a recording's variables in another build, even after they have moved to another class or struct.
 type Index map[string][]core.StateVariable
