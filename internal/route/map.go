@@ -1,7 +1,9 @@
 package route
 
 import (
+	"cmp"
 	"iter"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -43,7 +45,7 @@ func (t *Take) Map(tallies ...int) *Map {
 		}
 	}
 	for _, values := range t.states() {
-		m.Spots = append(m.Spots, m.spot(func(a axis) int32 { return values[a.variable] }))
+		m.Spots = append(m.Spots, m.spot(func(a axis) int32 { return magnitude(t.variables[a.variable], values[a.variable]) }))
 	}
 	return m
 }
@@ -138,7 +140,19 @@ func (m *Map) SpotOf(frame *core.Frame) Spot {
 	if frame.State.Memory == nil {
 		return Spot{}
 	}
-	return m.spot(func(a axis) int32 { return int32(a.Int(frame.State.Memory)) })
+	return m.spot(func(a axis) int32 { return magnitude(a.StateVariable, int32(a.Int(frame.State.Memory))) })
+}
+
+// magnitude gives a float's bits as the whole number that they stand for, since many games keep positions so.
+func magnitude(v core.StateVariable, value int32) int32 {
+	const limit = 1 << 24 // Go leaves the conversion of larger ones, and of NaN, to the CPU
+	if v.Kind != core.Float || v.Bits != 32 {
+		return value
+	}
+	if number := math.Float32frombits(uint32(value)); number > -limit && number < limit {
+		return int32(number)
+	}
+	return 0
 }
 
 func (m *Map) spot(valueOf func(axis) int32) (s Spot) {
@@ -160,12 +174,22 @@ type motion struct {
 	rises [core.MaxButtons]int
 }
 
+func (m *motion) add(value int32, held core.Buttons) {
+	for button := range m.rises {
+		if held.Has(1 << button) {
+			m.rises[button] += cmp.Compare(value, m.last)
+		}
+	}
+	m.low, m.high, m.last = min(m.low, value), max(m.high, value), value
+}
+
 // steering is high for a variable that goes one way with one button, and back with another.
 func (m *motion) steering() int { return slices.Max(m.rises[:]) - slices.Min(m.rises[:]) }
 
 func (r *Route) motions() []motion {
-	motions := make([]motion, len(r.variables)+1)
+	motions := make([]motion, len(r.variables))
 	for i, value := range r.start {
+		value = magnitude(r.variables[i], value)
 		motions[i] = motion{low: value, high: value, last: value}
 	}
 	var held core.Buttons
@@ -174,16 +198,9 @@ func (r *Route) motions() []motion {
 			held = r.Inputs[n].Buttons
 		}
 		for _, e := range events {
-			m, rise := &motions[e.variable], 1
-			if e.value < m.last {
-				rise = -1
+			if int(e.variable) < len(motions) {
+				motions[e.variable].add(magnitude(r.variables[e.variable], e.value), held)
 			}
-			for button := range m.rises {
-				if held.Has(1 << button) {
-					m.rises[button] += rise
-				}
-			}
-			m.low, m.high, m.last = min(m.low, e.value), max(m.high, e.value), e.value
 		}
 	}
 	return motions

@@ -1,6 +1,7 @@
 package route
 
 import (
+	"math"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -58,4 +59,11 @@ func TestAnyNameMarksProgressWhileItCountsUpSlowly(t *testing.T) {
 	assert.True(t, counts(change{0, 0}, change{20, 1}, change{500, 2}))
 	assert.False(t, counts(change{0, 0}, change{20, 1}, change{21, 2}), "a position")
 	assert.False(t, counts(change{0, 0}, change{20, 29}), "a seed")
+}
+
+func TestAFloatPositionIsMeasuredInWholeUnits(t *testing.T) {
+	x := core.StateVariable{Name: "ball.x", Bits: 32, Kind: core.Float}
+	for number, want := range map[float32]int32{12.75: 12, -3.5: -3, 1e30: 0} {
+		assert.Equal(t, want, magnitude(x, int32(math.Float32bits(number))))
+	}
 }

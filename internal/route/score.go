@@ -38,7 +38,7 @@ func roundDown(score int64) int64 {
 	return score / unit * unit
 }
 
-// watchScore also takes a game that scores at least half as often, since the points for each hit may have changed.
+// watchScore also takes a game that scores as often, since the points for each hit may have changed.
 func (m Milestone) watchScore(score core.StateVariable, from int) func(*core.Frame) bool {
 	rises, _ := slices.BinarySearch(m.riseFrames, from)
 	var last *int64
@@ -53,6 +53,6 @@ func (m Milestone) watchScore(score core.StateVariable, from int) func(*core.Fra
 			rises++
 		}
 		last = &now
-		return now >= m.Values[0].Number || 2*rises >= len(m.riseFrames)
+		return now >= m.Values[0].Number || rises >= len(m.riseFrames)
 	}
 }
