@@ -50,7 +50,7 @@ func (g *game) invariants(starts []*newGame) []Invariant {
 			add(same, "does-not-wrap", condition, func(each *variable) bool { return each.largestStep >= v.wrapDistance() })
 		}
 	}
-	progress := slices.DeleteFunc(g.named(resourceName, tallyName), func(v *variable) bool { return recordName.MatchString(v.Name) })
+	progress := slices.DeleteFunc(g.named(resourceName, tallyName), (*variable).isRecord)
 	start := likeliest(starts, progress)
 	for _, same := range byField(progress) {
 		if start == nil || same[0] == start.trigger {

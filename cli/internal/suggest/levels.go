@@ -8,8 +8,8 @@ import (
 
 const (
 	maxLevels, maxLevelVariables, maxModes = 64, 4, 16
-	// levelFrames is how long a level gets to come up, and then how long it is played.
-	levelFrames = 300
+	// levelFrames is how long a level gets to come up, and glanceFrames how long it is then played.
+	levelFrames, glanceFrames = 300, 150
 	// minNewItems of code and data are more than another digit on the screen takes.
 	minNewItems = 16
 )
@@ -20,6 +20,8 @@ type levelStart struct {
 	menus    int
 	snapshot []byte // after those
 	lines    func(level any) []line
+	// needsSpell says that the levels look alike at a glance, as do those that scroll past.
+	needsSpell bool
 }
 
 // A visit is what came of starting a level.
@@ -40,6 +42,7 @@ func (g *game) proposeLevels(p *Proposal) []line {
 	firstVisit := g.visit(start, first)
 	seen := []coverage{firstVisit.reached}
 	highest, waitFrames := first, firstVisit.waitFrames
+	g.latePlay = g.lab.machine.Snapshot(nil)
 	var remarks []line
 	// Levels may share their data, so one that shows nothing new is not yet the end.
 	for level := first + 1; level < first+maxLevels && level <= highest+3; level++ {
@@ -50,11 +53,10 @@ func (g *game) proposeLevels(p *Proposal) []line {
 		}
 		if v.reached.beyond(seen...) >= minNewItems {
 			highest = level
+			g.latePlay = g.lab.machine.Snapshot(nil)
 		}
 		seen, waitFrames = append(seen, v.reached), max(waitFrames, v.waitFrames)
 	}
-	g.visit(start, highest)
-	g.latePlay = g.lab.machine.Snapshot(nil)
 	p.Level, p.Levels = start.variable.Name, int(highest-first+1)
 	all := slices.Concat(g.menus[:start.menus], remarks, start.lines(fmt.Sprintf("%d..%d", first, highest)))
 	if g.mode != nil && waitFrames > 0 {
@@ -63,49 +65,72 @@ func (g *game) proposeLevels(p *Proposal) []line {
 	return all
 }
 
-// findLevelStart tries each way to begin the level after the first, and returns the one that shows most that is new.
-func (g *game) findLevelStart() (best *levelStart, first int64) {
-	mostNew := minNewItems - 1
-	candidates := slices.DeleteFunc(g.single(levelName), func(v *variable) bool { return recordName.MatchString(v.Name) })
-	for _, v := range candidates[:min(len(candidates), maxLevelVariables)] {
-		starts := g.levelStarts(v)
-		level := g.lab.valueOf(v.Name)
-		for _, start := range starts {
-			next := g.visit(start, level+1)
-			if next.failure != "" {
-				continue
-			}
-			// What the same lines show of the first level is owed to them, and not to the variable.
-			same := g.visit(start, level)
-			if count := next.reached.beyond(same.reached); same.failure == "" && count > mostNew {
-				best, first, mostNew = start, level, count
-			}
-		}
-		if best != nil {
-			break
+// findLevelStart returns a way to begin levels by the first variable that has any, and the number of the first level.
+func (g *game) findLevelStart() (*levelStart, int64) {
+	var levels, parts []*variable
+	for _, v := range slices.DeleteFunc(g.single(levelName), (*variable).isRecord) {
+		if partName.MatchString(v.Name) {
+			parts = append(parts, v)
+		} else {
+			levels = append(levels, v)
 		}
 	}
-	return best, first
+	candidates := slices.Concat(levels, parts)
+	for _, v := range candidates[:min(len(candidates), maxLevelVariables)] {
+		plain, byMode := g.levelStarts(v)
+		first := g.lab.valueOf(v.Name)
+		best := g.bestStart(slices.Concat(plain, byMode), first, first+1)
+		// A spell in each mode would take minutes.
+		for level := first + 1; best == nil && level <= first+2; level++ {
+			for _, start := range plain {
+				start.needsSpell = true
+			}
+			best = g.bestStart(plain, first, level)
+		}
+		if best != nil {
+			return best, first
+		}
+	}
+	return nil, 0
+}
+
+// bestStart begins a later level in each way, and returns the one that shows most that is new, or nil.
+func (g *game) bestStart(starts []*levelStart, first, later int64) (best *levelStart) {
+	mostNew := minNewItems - 1
+	for _, start := range starts {
+		next := g.visit(start, later)
+		if next.failure != "" {
+			continue
+		}
+		// What the same lines show of the first level is owed to them, and not to the variable.
+		same := g.visit(start, first)
+		if count := next.reached.beyond(same.reached); same.failure == "" && count > mostNew {
+			best, mostNew = start, count
+		}
+	}
+	return best
 }
 
 // levelStarts lists the ways in which games take a level's number, and leaves the machine in play.
-// Some read it as they leave the menus, some in a mode that loads the level, and some all the time.
-func (g *game) levelStarts(v *variable) []*levelStart {
+// Some read it as they leave the menus, some all the time, and some in a mode that loads the level.
+func (g *game) levelStarts(v *variable) (plain, byMode []*levelStart) {
 	const frozenLines = 6 // the last three taps
 	before := max(len(g.menus)-frozenLines, 1)
 	t := g.lab.from(g.powerOn).play(g.menus[:before]...)
-	starts := []*levelStart{{v, before, g.lab.machine.Snapshot(nil), func(level any) []line {
+	inMenus := &levelStart{variable: v, menus: before, snapshot: g.lab.machine.Snapshot(nil), lines: func(level any) []line {
 		return slices.Concat([]line{freeze(v.Name, level)}, g.menus[before:], []line{thaw(v.Name)})
-	}}}
+	}}
 	t.play(g.menus[before:]...)
-	inPlay := g.lab.machine.Snapshot(nil)
-	starts = append(starts, &levelStart{v, len(g.menus), inPlay, func(level any) []line { return []line{set(v.Name, level), wait(1)} }})
-	for _, mode := range g.otherModes() {
-		starts = append(starts, &levelStart{v, len(g.menus), inPlay, func(level any) []line {
-			return []line{set(v.Name, level), set(g.mode.Name, g.literal(g.mode, mode)), wait(1)}
-		}})
+	snapshot := g.lab.machine.Snapshot(nil)
+	inPlay := func(alsoSet ...line) *levelStart {
+		return &levelStart{variable: v, menus: len(g.menus), snapshot: snapshot, lines: func(level any) []line {
+			return slices.Concat([]line{set(v.Name, level)}, alsoSet, []line{wait(1)})
+		}}
 	}
-	return starts
+	for _, mode := range g.otherModes() {
+		byMode = append(byMode, inPlay(set(g.mode.Name, g.literal(g.mode, mode))))
+	}
+	return []*levelStart{inMenus, inPlay()}, byMode
 }
 
 // otherModes returns those that the enum names, or else the numbers up to a few past the highest seen.
@@ -132,8 +157,14 @@ func (g *game) visit(start *levelStart, level int64) (v visit) {
 	if len(t.faults) == 0 && g.lab.valueOf(start.variable.Name) != level {
 		return visit{failure: "the game changes it."}
 	}
-	if t.wander(levelFrames/2, isSideways); len(t.faults) > 0 {
+	if t.wander(glanceFrames, isSideways); len(t.faults) > 0 {
 		return visit{failure: t.faults[0].Name + " fails: " + t.faults[0].Message}
+	}
+	if start.needsSpell { // in which a fault is the game's own, for the fuzzer to find
+		for _, resource := range g.resources {
+			t.play(freeze(resource.Name, resource.inPlay))
+		}
+		t.wander(spellFrames, isSideways)
 	}
 	v.reached = t.coverage()
 	return v

@@ -84,7 +84,7 @@ func (g *game) watchMenus() {
 	t.play(g.menus...)
 	g.latePlay = g.lab.machine.Snapshot(nil)
 	for _, v := range g.single(resourceName) {
-		if v.inPlay = v.last; v.last > 1 && !recordName.MatchString(v.Name) {
+		if v.inPlay = v.last; v.last > 1 && !v.isRecord() {
 			g.resources = append(g.resources, v)
 		}
 	}

@@ -12,10 +12,17 @@ import (
 var (
 	modeName     = regexp.MustCompile(`(?i)(state|mode|screen|scene)(id)?$`)
 	levelName    = regexp.MustCompile(`(?i)(level|lvl|stage|world|floor|wave|map|zone|area|dungeon|room|round|mission|track|course|hole|depth)_?(index|idx|id|number|num|no|nr|i)?$`)
-	resourceName = regexp.MustCompile(`(?i)(lives|life|health|\bhp|hp$|hit_?points|shield|energy|heart|fuel|ammo|time_?left|oxygen)[a-z_]*$`)
+	partName     = regexp.MustCompile(`(?i)wave|room|round`) // of a level, in a game that has both
+	resourceName = regexp.MustCompile(`(?i)(lives|life|health|\bhp|hp$|hit_?points|shield|energy|heart|fuel|ammo|time_?left|oxygen)[a-z_]*$|[._](men|ships)$|^(men|ships)$`)
 	tallyName    = regexp.MustCompile(`(?i)(score|kills|coins|gold|money|points|keys|bombs)$`)
-	recordName   = regexp.MustCompile(`(?i)(hi|high|best|top|max|last|total)_?[a-z]*$`)
+	recordWord   = regexp.MustCompile(`(?i)(^|[._:])(hi_|hiscore|high|best|top|max|last|total)`)
+	wordStart    = regexp.MustCompile(`([a-z])([A-Z])`)
 )
+
+// isRecord reports whether a variable keeps a limit or a best result, and not the state of the game under way.
+func (v *variable) isRecord() bool {
+	return recordWord.MatchString(wordStart.ReplaceAllString(v.Name, "${1}_$2"))
+}
 
 // A variable is one of the game's integers, with what it has been seen to do.
 type variable struct {

@@ -32,17 +32,19 @@ type Frontier struct {
 
 func isExplored(l core.Landmark) bool { return l.Family == feedback.Explored }
 
-func (s *Frontier) cells() []*archive.Cell {
-	return slices.DeleteFunc(slices.Clone(s.Archive.Cells), func(c *archive.Cell) bool { return !isExplored(c.Landmark) })
+func isExploredCell(c *archive.Cell) bool { return isExplored(c.Landmark) }
+
+func (e *Env) exploredCells() []*archive.Cell {
+	return slices.DeleteFunc(slices.Clone(e.Archive.Cells), func(c *archive.Cell) bool { return !isExploredCell(c) })
 }
 
 // HasWork implements [Strategy].
-func (s *Frontier) HasWork() bool { return len(s.cells()) > 0 }
+func (s *Frontier) HasWork() bool { return slices.ContainsFunc(s.Archive.Cells, isExploredCell) }
 
 // Plan implements [Strategy]. The foremost cell is often doomed, as in a fall that carries far, so each pick makes it less likely.
 func (s *Frontier) Plan(frames int) (jobs []Job) {
 	const leaders, unitFrames, maxUnits = 8, 32, 8
-	cells := s.cells()
+	cells := s.exploredCells()
 	slices.SortStableFunc(cells, func(a, b *archive.Cell) int {
 		return cmp.Or(cmp.Compare(b.Score, a.Score), rollout.ByDepth(b.Best, a.Best))
 	})
@@ -63,9 +65,11 @@ func (s *Frontier) job(cell *archive.Cell, frames int) Job {
 	return Job{frames, func(ctx context.Context, w *rollout.Worker, random *rand.Rand) (played []Played) {
 		for left := frames; left > 0; left -= max(played[len(played)-1].CostFrames, setbackFrames) {
 			habit := s.Generator.NewHabit(random, &s.paid)
-			r := &rollout.Rollout{From: from, Runs: s.Generator.Follow(random, habit, from.LastInput, left)}
+			r := &rollout.Rollout{From: from}
 			if random.IntN(4) == 0 {
 				r.Runs = s.Generator.Generate(random, from.LastInput, left)
+			} else {
+				r.Runs = s.Generator.Follow(random, habit, from.LastInput, left)
 			}
 			passed := playUntilSetback(ctx, w, random, r, cell.Score)
 			played = append(played, Played{r, cell, func(gain archive.Gain) {

@@ -8,7 +8,6 @@ import (
 	"github.com/vblank/vblank/fuzz/internal/explore/archive"
 	"github.com/vblank/vblank/fuzz/internal/explore/rollout"
 	"github.com/vblank/vblank/fuzz/internal/inputgen"
-	"github.com/vblank/vblank/internal/feedback"
 	"github.com/vblank/vblank/replay"
 )
 
@@ -28,10 +27,8 @@ func (s *Splices) HasWork() bool { return len(s.Example) > 0 }
 func (s *Splices) Plan(frames int) (jobs []Job) {
 	const maxShiftFrames = 64
 	var progress family
-	for _, c := range s.Archive.Cells {
-		if c.Family == feedback.Explored {
-			progress.add(c)
-		}
+	for _, c := range s.exploredCells() {
+		progress.add(c)
 	}
 	for exampleFrames := s.Example.Frames(); frames > 0; frames -= jobs[len(jobs)-1].Frames {
 		from, offset := s.Archive.Root, 0
@@ -78,7 +75,7 @@ func (s *Splices) job(r *rollout.Rollout, offset int) Job {
 			s.offsets = map[uint64]int{}
 		}
 		for _, o := range r.Observations {
-			if o.Family == feedback.Explored && o.State != nil {
+			if isExplored(o.Landmark) && o.State != nil {
 				s.offsets[o.Key] = max(offset+o.State.DepthFrames-r.From.DepthFrames, 0)
 			}
 		}
