@@ -27,13 +27,15 @@ func (c *campaign) keep(ctx context.Context, failures []explore.Failure, shrinkF
 			}
 			continue
 		}
-		if c.countNewFindings(failure.Name) == maxPlacesEach {
+		places := c.countNewFindings(failure.Name)
+		if places == maxPlacesEach {
 			if !slices.Contains(c.Crowded, failure.Name) {
 				c.Crowded = append(c.Crowded, failure.Name)
 			}
 			continue
 		}
-		finding, err := c.refine(ctx, failure, shrinkFrames)
+		// Further places are often the same bug a line later, and must not use up the search's time.
+		finding, err := c.refine(ctx, failure, shrinkFrames/int64(1+places))
 		if err != nil {
 			return err
 		}

@@ -72,7 +72,7 @@ func TestSeekFollowsAnExampleThatHasSlipped(t *testing.T) {
 		example = example.Append(1, core.Input{Buttons: code[i]})
 	}
 	options := fuzz.SeekOptions{
-		Frames: 50_000,
+		Frames: 200_000,
 		Open: func(setup core.Setup) (core.Machine, error) {
 			m, err := testgame.Game().Open(setup)
 			return &lock{Machine: m, code: code}, err

@@ -28,9 +28,12 @@ type Walks struct {
 
 // A walk is one game, played a rollout at a time.
 type walk struct {
-	end        *rollout.State // nil if it must start again
-	idleFrames int            // since its last discovery
+	end *rollout.State // nil if it must start again
+	// idleFrames counts those since its last discovery, up to patienceFrames.
+	idleFrames, patienceFrames int
 }
+
+func (w *walk) isOver() bool { return w.end == nil || w.idleFrames >= w.patienceFrames }
 
 // HasWork implements [Strategy].
 func (s *Walks) HasWork() bool { return len(s.Archive.Discoveries) > 0 }
@@ -41,15 +44,13 @@ func (s *Walks) Plan(frames int) (jobs []Job) {
 		if i == len(s.walks) {
 			s.walks = append(s.walks, &walk{})
 		}
-		length, patienceFrames := walkRolloutFrames, int64(walkPatienceFrames)
-		if i == 0 {
-			length, patienceFrames = 2*length, max(patienceFrames, s.Frames/8)
-		}
-		w := s.walks[i]
-		cyclesPower := false
-		if w.end == nil || int64(w.idleFrames) > patienceFrames {
-			*w = walk{end: s.RecentDiscovery().Last}
+		w, length, cyclesPower := s.walks[i], walkRolloutFrames, false
+		if w.isOver() {
+			*w = walk{end: s.RecentDiscovery().Last, patienceFrames: walkPatienceFrames}
 			cyclesPower = !s.Generator.NoPowerCycle && s.Random.IntN(walksPerPowerCycle) == 0
+		}
+		if i == 0 {
+			length, w.patienceFrames = 2*length, max(walkPatienceFrames, int(min(s.Frames/8, replay.MaxFrames)))
 		}
 		jobs = append(jobs, w.job(s.Env, min(length, frames), cyclesPower))
 		frames -= length
