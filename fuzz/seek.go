@@ -24,6 +24,8 @@ type SeekOptions struct {
 	Example replay.Runs
 	// Restrict, unless nil, replaces the buttons that the search would press.
 	Restrict func(core.Buttons) core.Buttons
+	// Stream picks one of the seed's sequences of random choices, so that a second try need not repeat the first.
+	Stream uint64
 	// Frames bounds the frames explored. Workers and PlayThrough are as in [Options].
 	Frames      int64
 	Workers     int
@@ -50,7 +52,7 @@ var (
 func Seek(ctx context.Context, o SeekOptions) (runs replay.Runs, isMet bool, err error) {
 	search, err := explore.New(explore.Config{
 		Open: o.open, Setup: o.Setup, Workers: cmp.Or(o.Workers, runtime.GOMAXPROCS(0)), MemoryBytes: DefaultMemoryBytes / 3,
-		NoPowerCycle: true, PlayThrough: o.PlayThrough, Example: o.Example,
+		NoPowerCycle: true, PlayThrough: o.PlayThrough, Example: o.Example, Stream: o.Stream,
 	})
 	if err != nil {
 		return nil, false, err

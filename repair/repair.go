@@ -96,6 +96,7 @@ type job struct {
 	restrict   func(core.Buttons) core.Buttons
 	spots      []route.Spot // of the take's steps
 	relapsedAt int          // counts those up to a relapse, or is 0
+	searches   uint64
 }
 
 func newJob(r *replay.Recording, m core.Machine, verdict *golden.Verdict, options Options) (j *job, err error) {

@@ -82,7 +82,7 @@ func (j *job) searchable(missing []*waypoint) []*waypoint {
 
 // departure counts the steps up to the last that was on the route before a waypoint.
 func (j *job) departure(w *waypoint) int {
-	floor := j.floor(w, 0)
+	floor := j.floor(w, attempt{})
 	for at := cmp.Or(j.relapsedAt, len(j.Steps)+1) - 1; at > floor; at-- {
 		if source := j.Steps[at-1].Source; source < w.frame && j.spots[at-1].Exact == j.chart.Spots[source].Exact {
 			return at
@@ -91,18 +91,21 @@ func (j *job) departure(w *waypoint) int {
 	return floor
 }
 
-// floor counts the steps that a search for a waypoint must keep, if it may undo some milestones.
+// floor counts the steps that an attempt at a waypoint must keep.
 // It always keeps sets, freezes, power cycles and expectations, which new input could not put in their places.
-func (j *job) floor(w *waypoint, undone int) (steps int) {
+func (j *job) floor(w *waypoint, a attempt) (steps int) {
 	var milestones []int
 	for _, earlier := range j.waypoints[:slices.Index(j.waypoints, w)] {
 		if earlier.expectation != "" {
 			steps = max(steps, earlier.reachedAt)
 		}
-		milestones = append(milestones, earlier.reachedAt)
+		// A new level is a fresh start, but a score may be passed in a fall that nothing can stop.
+		if !earlier.isScore || !a.bridges {
+			milestones = append(milestones, earlier.reachedAt)
+		}
 	}
-	if slices.Sort(milestones); undone < len(milestones) {
-		steps = max(steps, milestones[len(milestones)-1-undone])
+	if slices.Sort(milestones); a.backWaypoints < len(milestones) {
+		steps = max(steps, milestones[len(milestones)-1-a.backWaypoints])
 	}
 	var last core.Input
 	for at, step := range j.Steps {
@@ -118,7 +121,7 @@ func (j *job) floor(w *waypoint, undone int) (steps int) {
 func (j *job) try(ctx context.Context, a attempt, departure int, missing []*waypoint) error {
 	rejoinFrom := j.NextAt(departure) + bridgeFrames
 	kept := slices.Clone(j.Steps[:departure])
-	last, err := j.cutAt(max(j.floor(missing[0], a.backWaypoints), departure-a.backFrames))
+	last, err := j.cutAt(max(j.floor(missing[0], a), departure-a.backFrames))
 	if err != nil {
 		return err
 	}
@@ -133,6 +136,7 @@ func (j *job) try(ctx context.Context, a attempt, departure int, missing []*wayp
 	if a.bridges || len(g.waypoints) == 0 {
 		g.rejoinFrom = rejoinFrom
 	}
+	j.searches++
 	runs, isMet, err := fuzz.Seek(ctx, j.seekOptions(g, a.frames))
 	if err != nil || !isMet {
 		for _, step := range kept[min(len(j.Steps), len(kept)):] {
@@ -169,7 +173,7 @@ func (j *job) cutAt(steps int) (*core.Frame, error) {
 func (j *job) seekOptions(g *goal, frames int64) fuzz.SeekOptions {
 	o := fuzz.SeekOptions{
 		Open: j.open, Setup: j.recording.Setup, Snapshot: j.Machine.Snapshot(nil), Last: j.Machine.Spec().Idle(),
-		Frames: frames, Workers: j.Workers, PlayThrough: j.violated, Restrict: j.restrict, Judge: g.judge,
+		Stream: j.searches, Frames: frames, Workers: j.Workers, PlayThrough: j.violated, Restrict: j.restrict, Judge: g.judge,
 	}
 	if len(j.Steps) > 0 {
 		o.Last = j.Steps[len(j.Steps)-1].Input

@@ -19,6 +19,7 @@ type waypoint struct {
 	holds func(core.Machine, *core.Frame) bool
 	// isOptional lets a later waypoint stand in for it.
 	isOptional  bool
+	isScore     bool
 	expectation string
 	violation   *core.Violation
 	// holdsAtStart says that the build begins with a milestone's value, which then counts only in its turn.
@@ -44,7 +45,7 @@ func (j *job) listWaypoints(violations []core.Violation) error {
 	expectations := j.recording.Expectations()
 	milestones, err := route.Milestones(j.recording)
 	for i, milestone := range milestones {
-		w := &waypoint{name: milestone.String(), frame: milestone.Frame}
+		w := &waypoint{name: milestone.String(), frame: milestone.Frame, isScore: milestone.IsScore()}
 		if test := milestone.Test(j.Index()); test != nil {
 			w.holds = func(_ core.Machine, frame *core.Frame) bool { return test(frame) }
 		}

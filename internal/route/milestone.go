@@ -26,11 +26,14 @@ type Value struct {
 	Number int64
 }
 
+// IsScore reports whether it is a score to be reached or passed.
+func (m Milestone) IsScore() bool { return m.riseFrames != nil }
+
 func (m Milestone) String() string {
 	if m.Goal != "" {
 		return "the goal " + m.Goal
 	}
-	if m.riseFrames != nil {
+	if m.IsScore() {
 		return fmt.Sprintf("%s >= %d", m.Values[0].Name, m.Values[0].Number)
 	}
 	var parts []string
@@ -63,7 +66,7 @@ func (m Milestone) Test(index Index) func(*core.Frame) bool {
 	}
 	return func(frame *core.Frame) bool {
 		memory := frame.State.Memory
-		if memory != nil && m.riseFrames != nil {
+		if memory != nil && m.IsScore() {
 			return wanted[0].Int(memory) >= wanted[0].Number
 		}
 		return memory != nil && !slices.ContainsFunc(wanted, func(v Value) bool { return v.Int(memory) != v.Number })
@@ -77,7 +80,7 @@ func (m Milestone) Watch(index Index, from int) func(*core.Frame) bool {
 	if test == nil || m.Goal != "" {
 		return test
 	}
-	if m.riseFrames != nil {
+	if m.IsScore() {
 		score, _ := index.Find(m.Values[0].Name)
 		return m.watchScore(score, from)
 	}

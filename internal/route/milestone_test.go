@@ -46,6 +46,13 @@ func TestAMilestoneSurvivesAMoveAndARenumbering(t *testing.T) {
 	assert.Nil(t, testIn(core.StateVariable{Name: "other", Bits: 8}))
 }
 
+func TestAMovedScoreIsFoundBesideATableOfHighScores(t *testing.T) {
+	index := IndexOf(core.NewStateLayout([]core.StateVariable{{Name: "score", Bits: 8}, {Name: "table[0].score", Bits: 8, OffsetBytes: 1}}))
+	v, found := index.Find("game.score")
+	assert.True(t, found)
+	assert.Equal(t, "score", v.Name)
+}
+
 func TestAnyNameMarksProgressWhileItCountsUpSlowly(t *testing.T) {
 	counts := func(changes ...change) bool {
 		h := new(history)

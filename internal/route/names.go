@@ -95,8 +95,9 @@ func isGauge(v core.StateVariable) bool { return isScore(v) || isHealth(v) && !i
 // An Index finds a recording's variables in another build, even after they have moved to another class or struct.
 type Index map[string][]core.StateVariable
 
+// spellingsOf keeps the indexes in the loosest, so that a table of high scores is no rival to the score.
 func spellingsOf(name string) []string {
-	return []string{name, "~" + squash(name), "." + ownName(name)}
+	return []string{name, "~" + squash(name), "." + ownName(name) + strings.Join(arrayIndex.FindAllString(name, -1), "")}
 }
 
 // IndexOf returns the index of a build's variables.

@@ -31,8 +31,9 @@ const (
 // Config says what to search.
 type Config struct {
 	Open core.Opener
-	// Setup's seed is also the search's.
+	// Setup's seed is also the search's, and Stream picks one of its sequences.
 	Setup        core.Setup
+	Stream       uint64
 	Workers      int
 	MemoryBytes  int64
 	NoPowerCycle bool
@@ -102,7 +103,7 @@ func New(config Config) (*Search, error) {
 	s.Archive = archive.New(m, config.Setup)
 	s.lastRoot = s.Archive.Root
 	s.Generator = inputgen.Generator{Spec: s.Spec, NoPowerCycle: config.NoPowerCycle}
-	s.Random = rand.New(rand.NewPCG(config.Setup.Seed, 0))
+	s.Random = rand.New(rand.NewPCG(config.Setup.Seed, config.Stream))
 	s.scenarios, s.usedEEPROM = &strategy.Starts{Env: &s.Env}, &strategy.Starts{Env: &s.Env}
 	if s.firmware = m.Firmware; m.Firmware != nil {
 		s.maximized, s.allBranches = m.Firmware.Maximized(), m.Firmware.AllBranches()
