@@ -1,6 +1,7 @@
 package suggest
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -31,6 +32,8 @@ type visit struct {
 	waitFrames int
 	// failure says why the level is none, or is empty.
 	failure string
+	// lateFault came in the spell. It is the game's own if a higher level has none, and else marks the end.
+	lateFault string
 }
 
 // proposeLevels returns the way into play, with a range for the levels if it finds any.
@@ -47,12 +50,14 @@ func (g *game) proposeLevels(p *Proposal) []line {
 	// Levels may share their data, so one that shows nothing new is not yet the end.
 	for level := first + 1; level < first+maxLevels && level <= highest+3; level++ {
 		v := g.visit(start, level)
+		if doubt := cmp.Or(v.failure, v.lateFault); doubt != "" && remarks == nil {
+			remarks = []line{remark("# With %s at %d, %s", start.variable.Name, level, doubt)}
+		}
 		if v.failure != "" {
-			remarks = []line{remark("# With %s at %d, %s", start.variable.Name, level, v.failure)}
 			break
 		}
-		if v.reached.beyond(seen...) >= minNewItems {
-			highest = level
+		if v.lateFault == "" && v.reached.beyond(seen...) >= minNewItems {
+			highest, remarks = level, nil
 			g.latePlay = g.lab.machine.Snapshot(nil)
 		}
 		seen, waitFrames = append(seen, v.reached), max(waitFrames, v.waitFrames)
@@ -158,13 +163,13 @@ func (g *game) visit(start *levelStart, level int64) (v visit) {
 		return visit{failure: "the game changes it."}
 	}
 	if t.wander(glanceFrames, isSideways); len(t.faults) > 0 {
-		return visit{failure: t.faults[0].Name + " fails: " + t.faults[0].Message}
+		return visit{failure: t.firstFault()}
 	}
-	if start.needsSpell { // in which a fault is the game's own, for the fuzzer to find
+	if start.needsSpell {
 		for _, resource := range g.resources {
 			t.play(freeze(resource.Name, resource.inPlay))
 		}
-		t.wander(spellFrames, isSideways)
+		v.lateFault = t.wander(spellFrames, isSideways).firstFault()
 	}
 	v.reached = t.coverage()
 	return v

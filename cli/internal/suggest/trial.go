@@ -127,6 +127,14 @@ func (t *trial) step() {
 	}
 }
 
+// firstFault describes the first that is not tolerated, or is empty.
+func (t *trial) firstFault() string {
+	if len(t.faults) == 0 {
+		return ""
+	}
+	return t.faults[0].Name + " fails: " + t.faults[0].Message
+}
+
 // valueOf returns a variable as it is now.
 func (l *lab) valueOf(name string) int64 {
 	value, _ := l.machine.Evaluate(name) // the survey has tried it
