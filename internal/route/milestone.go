@@ -96,17 +96,20 @@ func (m Milestone) Watch(index Index, from int) func(*core.Frame) bool {
 func Milestones(r *replay.Recording) (all []Milestone, err error) {
 	histories, scores, err := historiesOf(r.Golden())
 	frames := r.Golden().Frames()
-	var places, counters []*history
+	var screens, places, counters []*history
 	for _, h := range histories {
 		switch {
 		case !h.changesSeldom(frames):
 		case h.role == screenRole:
-			all = append(all, firstVisits(frames, h)...)
+			screens = append(screens, h)
 		case h.role == placeRole:
 			places = append(places, h)
 		case h.changes[len(h.changes)-1].value > 1:
 			counters = append(counters, h)
 		}
+	}
+	for _, screen := range screens {
+		all = append(all, screenVisits(frames, screen, places)...)
 	}
 	// Places go together, since room 3 of one level is not room 3 of the next.
 	all = append(all, firstVisits(frames, places...)...)
@@ -229,6 +232,24 @@ func firstVisits(frames int, histories ...*history) (visits []Milestone) {
 			visits = append(visits, visit)
 		}
 		seen[visit.String()] = true
+	}
+	return visits
+}
+
+// screenVisits returns the first visit of each screen, and its first in the last place.
+// Without those, a replay that gets to the last level and no longer finishes it would lose nothing.
+func screenVisits(frames int, screen *history, places []*history) []Milestone {
+	visits, arrivals := firstVisits(frames, screen), firstVisits(frames, places...)
+	if len(arrivals) == 0 {
+		return visits
+	}
+	last := arrivals[len(arrivals)-1]
+	for _, visit := range firstVisits(frames, slices.Concat(places, []*history{screen})...) {
+		isThere := slices.EqualFunc(visit.Values[:len(places)], last.Values, func(a, b Value) bool { return a.Number == b.Number })
+		isListed := slices.ContainsFunc(visits, func(m Milestone) bool { return m.Frame == visit.Frame })
+		if isThere && visit.Frame > last.Frame && !isListed {
+			visits = append(visits, visit)
+		}
 	}
 	return visits
 }

@@ -68,6 +68,19 @@ func TestAnyNameMarksProgressWhileItCountsUpSlowly(t *testing.T) {
 	assert.False(t, counts(change{0, 0}, change{20, 29}), "a seed")
 }
 
+func TestScreensCountAnewInTheLastPlace(t *testing.T) {
+	const title, play, won, paused = 0, 1, 2, 3
+	state := &history{StateVariable: core.StateVariable{Name: "state", Bits: 8}, changes: []change{
+		{0, title}, {10, play}, {100, won}, {110, play}, {200, won}, {210, play}, {250, paused}, {260, play}, {300, won},
+	}}
+	level := &history{StateVariable: core.StateVariable{Name: "level", Bits: 8}, changes: []change{{0, 0}, {110, 1}, {210, 2}}}
+	frameOf := map[string]int{}
+	for _, m := range screenVisits(400, state, []*history{level}) {
+		frameOf[m.String()] = m.Frame
+	}
+	assert.Equal(t, map[string]int{"state = 1": 10, "state = 2": 100, "state = 3": 250, "level = 2 and state = 2": 300}, frameOf)
+}
+
 func TestAFloatPositionIsMeasuredInWholeUnits(t *testing.T) {
 	x := core.StateVariable{Name: "ball.x", Bits: 32, Kind: core.Float}
 	for number, want := range map[float32]int32{12.75: 12, -3.5: -3, 1e30: 0} {
